@@ -1,0 +1,279 @@
+//! Finds what is wrong with a project, without running it.
+
+mod types;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use self::types::{Mention, TypeCheck};
+use crate::keys::KEYS;
+use crate::names::{Address, EntityId, FileName, ImagePath};
+use crate::outline::{Outline, Persist};
+use crate::prefab::Resolved;
+use crate::problem::{Cause, Error, Noun, Problem, Severity, nearest};
+use crate::project::Project;
+use crate::schema::{Meaning, Schema};
+use crate::syntax::{Reader, Spanned};
+use crate::text::TextFile;
+
+/// Everything in a project.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// The project file, the scenes and the prefabs, or why one could not be read.
+    pub texts: BTreeMap<FileName, Result<TextFile, Problem>>,
+    /// The images in the assets folder.
+    pub images: BTreeSet<ImagePath>,
+}
+
+/// Every error and warning in a project, by file and then by place.
+pub fn check(contents: &Contents, schema: &Schema) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut project = None;
+    let mut outlines = BTreeMap::new();
+    for (name, text) in &contents.texts {
+        let read = text.clone().and_then(|text| {
+            match name {
+                FileName::Project => project = Some((Project::read(&text)?, text)),
+                _ => _ = outlines.insert(name.clone(), Arc::new(Outline::read(text)?)),
+            }
+            Ok(())
+        });
+        problems.extend(read.err());
+    }
+    let checker = Checker::new(
+        contents,
+        project.as_ref().map(|(project, _)| project),
+        &outlines,
+    );
+    problems.extend(
+        project
+            .iter()
+            .flat_map(|(_, file)| file.locate_all(checker.project_file(file))),
+    );
+    for resolved in checker.resolved.values() {
+        problems.extend(checker.file(resolved, schema));
+    }
+    problems.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
+    problems.dedup_by(|a, b| (&a.file, a.span, &a.cause) == (&b.file, b.span, &b.cause));
+    problems
+}
+
+/// What is wrong with the types in one component's text. What it refers to is not looked at.
+pub fn check_component(text: &str, schema: &Schema) -> Vec<Error> {
+    let mut types = TypeCheck::new(schema);
+    types.component(Reader::new(text, 0));
+    types.errors
+}
+
+/// Whether any of these must be mended.
+pub fn has_errors(problems: &[Problem]) -> bool {
+    problems
+        .iter()
+        .any(|problem| problem.cause.severity() == Severity::Error)
+}
+
+struct Checker<'a> {
+    contents: &'a Contents,
+    /// Absent if the project file is broken. What depends on it is then given the benefit of doubt.
+    project: Option<&'a Project>,
+    resolved: BTreeMap<FileName, Resolved>,
+    /// The ids that some scene keeps, and those inside them.
+    kept: BTreeSet<EntityId>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        contents: &'a Contents,
+        project: Option<&'a Project>,
+        outlines: &BTreeMap<FileName, Arc<Outline>>,
+    ) -> Self {
+        let prefab = |name: &_| outlines.get(&FileName::Prefab(Clone::clone(name))).cloned();
+        let resolve = |(name, outline): (&FileName, &Arc<Outline>)| {
+            (name.clone(), Resolved::new(outline.clone(), prefab))
+        };
+        let resolved: BTreeMap<_, _> = outlines.iter().map(resolve).collect();
+        let mut kept = BTreeSet::new();
+        for scene in resolved.values().filter(|file| !file.outline().is_prefab()) {
+            let mut keeps = vec![false; scene.nodes().len()];
+            for &index in scene.parents_first() {
+                let node = &scene.nodes()[index as usize];
+                let inherited = node.parent.is_some_and(|parent| keeps[parent as usize]);
+                keeps[index as usize] = inherited || node.persist == Some(Persist::Keep);
+            }
+            let ids = scene.nodes().keys().zip(keeps).filter(|(_, keeps)| *keeps);
+            kept.extend(ids.map(|(id, _)| id.clone()));
+        }
+        Self {
+            contents,
+            project,
+            resolved,
+            kept,
+        }
+    }
+
+    fn project_file(&self, file: &TextFile) -> Vec<Error> {
+        let mut errors = Vec::new();
+        let mut start = None;
+        let read = Reader::of_file(&file.text).and_then(|mut reader| {
+            reader.name();
+            reader.fields(
+                "the project",
+                Project::FIELDS.into_iter(),
+                &mut errors,
+                |reader, index| {
+                    match Project::FIELDS[index] {
+                        "start" => {
+                            start = reader.option(|reader| reader.spanned(Reader::string))?
+                        }
+                        _ => reader.skip()?,
+                    }
+                    Ok(())
+                },
+            )
+        });
+        errors.extend(read.err());
+        errors.extend(start.and_then(|start| Some(self.scene(&start.value).err()?.at(start.span))));
+        errors
+    }
+
+    fn file(&self, resolved: &Resolved, schema: &Schema) -> Vec<Problem> {
+        let outline = resolved.outline();
+        let mut types = TypeCheck::new(schema);
+        for component in &outline.components {
+            types.component(outline.reader(component.span));
+        }
+        let TypeCheck {
+            mut errors,
+            mentions,
+            ..
+        } = types;
+        errors.extend(outline.warnings.iter().cloned());
+        let mut note = |span, checked: Result<(), Cause>| {
+            errors.extend(checked.err().map(|cause| cause.at(span)))
+        };
+        for mention in &mentions {
+            note(mention.span, self.mention(mention, resolved));
+        }
+        for Spanned { value, span } in &outline.header.with {
+            note(*span, self.scene(value));
+        }
+        if let Some(Spanned { value, span }) = &outline.header.transition {
+            note(*span, self.transition(value));
+        }
+        for Spanned { value, span } in outline.prefabs() {
+            note(
+                *span,
+                self.exists(FileName::Prefab(value.clone()), Noun::Prefab),
+            );
+        }
+        // Resolving cannot tell a missing prefab from a broken one, nor suggest a name.
+        let ours = |problem: &&Problem| {
+            problem.file == outline.file.path
+                && !matches!(
+                    *problem.cause,
+                    Cause::Unknown {
+                        noun: Noun::Prefab,
+                        ..
+                    }
+                )
+        };
+        let mut problems = outline.file.locate_all(errors);
+        problems.extend(resolved.problems.iter().filter(ours).cloned());
+        problems
+    }
+
+    fn mention(&self, mention: &Mention, within: &Resolved) -> Result<(), Cause> {
+        let text = mention.text.as_str();
+        match mention.meaning {
+            Meaning::Words | Meaning::Color => Ok(()),
+            Meaning::Scene => self.scene(text),
+            Meaning::Transition => self.transition(text),
+            Meaning::Image if text.is_empty() || self.contents.images.contains(text) => Ok(()),
+            Meaning::Image => {
+                FileName::Image(text.into()).validate()?;
+                Err(Cause::unknown(Noun::Image, text, &self.contents.images))
+            }
+            Meaning::Input => {
+                let Some(project) = self.project else {
+                    return Ok(());
+                };
+                let inputs = project.inputs.keys().map(|name| &**name);
+                among(Noun::Key, text, KEYS.iter().copied().chain(inputs))
+            }
+            Meaning::Address => self.address(&text.into(), within),
+            Meaning::Arrival => {
+                self.arrival(&text.into(), mention.scene.as_deref().unwrap_or_default())
+            }
+        }
+    }
+
+    fn scene(&self, name: &str) -> Result<(), Cause> {
+        self.exists(FileName::Scene(name.into()), Noun::Scene)
+    }
+
+    fn exists(&self, file: FileName, noun: Noun) -> Result<(), Cause> {
+        if self.contents.texts.contains_key(&file) {
+            return Ok(());
+        }
+        file.validate()?;
+        let alike =
+            |other: &&FileName| std::mem::discriminant(*other) == std::mem::discriminant(&file);
+        let known = self.contents.texts.keys().filter(alike).map(FileName::name);
+        Err(Cause::unknown(noun, file.name(), known))
+    }
+
+    fn transition(&self, name: &str) -> Result<(), Cause> {
+        let Some(project) = self.project else {
+            return Ok(());
+        };
+        among(
+            Noun::Transition,
+            name,
+            project.transitions.keys().map(|name| &**name),
+        )
+    }
+
+    fn address(&self, address: &Address, within: &Resolved) -> Result<(), Cause> {
+        let scene = match &address.scene {
+            Some(scene) => self
+                .scene(scene)
+                .map(|()| self.resolved.get(&FileName::Scene(scene.clone())))?,
+            // What a prefab does not hold itself may be in any scene that uses it.
+            None if within.outline().is_prefab() || self.kept.contains(&address.id) => None,
+            None => Some(within),
+        };
+        let id = &address.id;
+        match scene.map(Resolved::nodes) {
+            Some(nodes) if !(id.is_empty() || id.is_root() || nodes.contains_key(id)) => {
+                let nearest = nearest(id, nodes.keys().chain(&self.kept));
+                Err(Cause::UnboundAddress {
+                    address: address.to_string(),
+                    nearest,
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn arrival(&self, at: &Address, entered: &str) -> Result<(), Cause> {
+        let scene = FileName::Scene(at.scene.clone().unwrap_or_else(|| entered.into()));
+        match self.resolved.get(&scene).map(Resolved::nodes) {
+            Some(nodes) if !nodes.contains_key(&at.id) => {
+                Err(Cause::unknown(Noun::Entity, &at.id, nodes.keys()))
+            }
+            None if at.scene.is_some() => self.exists(scene, Noun::Scene),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn among<'a>(
+    noun: Noun,
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), Cause> {
+    match known.clone().any(|known| known == name) {
+        true => Ok(()),
+        false => Err(Cause::unknown(noun, name, known)),
+    }
+}

@@ -1,0 +1,153 @@
+//! Checks a component against the schema, and notes what it refers to.
+
+use crate::color::Color;
+use crate::problem::{Cause, Error, Result, nearest};
+use crate::schema::{Definition, Meaning, Record, Schema, Type};
+use crate::syntax::{Bracket, Reader, Span};
+
+/// A string that names something else in the project.
+pub(super) struct Mention {
+    pub meaning: Meaning,
+    pub text: String,
+    pub span: Span,
+    /// For an arrival point, the scene that it must be in.
+    pub scene: Option<String>,
+}
+
+/// Walks components as their types describe them.
+pub(super) struct TypeCheck<'a> {
+    schema: &'a Schema,
+    pub errors: Vec<Error>,
+    pub mentions: Vec<Mention>,
+}
+
+impl<'a> TypeCheck<'a> {
+    pub fn new(schema: &'a Schema) -> Self {
+        Self {
+            schema,
+            errors: Vec::new(),
+            mentions: Vec::new(),
+        }
+    }
+
+    /// Checks the component at the reader.
+    pub fn component(&mut self, mut reader: Reader) {
+        let mut whole = reader.clone();
+        let start = reader.start();
+        let name = reader.name().unwrap_or_default();
+        let checked = match self.schema.components.get(name) {
+            Some(record) => self.body(&mut reader, record, false),
+            None => {
+                if let Some(nearest) =
+                    nearest(name, self.schema.components.keys()).filter(|nearest| {
+                        strsim::osa_distance(nearest, name) == 1
+                            || nearest.eq_ignore_ascii_case(name)
+                    })
+                {
+                    let cause = Cause::NearComponent {
+                        name: name.into(),
+                        nearest,
+                    };
+                    self.errors.push(cause.at(reader.since(start)));
+                }
+                whole.skip()
+            }
+        };
+        self.errors.extend(checked.err());
+    }
+
+    fn value(&mut self, reader: &mut Reader, ty: &Type) -> Result<()> {
+        match ty {
+            Type::Bool => reader.bool().map(drop),
+            Type::Int(min, max) => reader.integer(*min, *max).map(drop),
+            Type::Float => reader.float::<f64>().map(drop),
+            Type::Char => reader.char().map(drop),
+            Type::Text(Meaning::Words) => reader.string().map(drop),
+            Type::Text(Meaning::Color) => Color::read(reader).map(drop),
+            &Type::Text(meaning) => {
+                let text = reader.spanned(Reader::string)?;
+                let (text, span) = (text.value.into_owned(), text.span);
+                self.mentions.push(Mention {
+                    meaning,
+                    text,
+                    span,
+                    scene: None,
+                });
+                Ok(())
+            }
+            Type::Vector(item, labels) => {
+                reader.positions(labels.len(), true, |reader, _| self.value(reader, item))
+            }
+            Type::Option(inner) => reader.option(|reader| self.value(reader, inner)).map(drop),
+            Type::List(item) => {
+                let items = reader.open(Bracket::Square)?;
+                reader
+                    .collect(items, |reader| self.value(reader, item))
+                    .map(drop)
+            }
+            Type::Map(key, value) => {
+                let items = reader.open(Bracket::Curly)?;
+                let entry = |reader: &mut Reader| {
+                    self.value(reader, key)?;
+                    reader.expect(b':')?;
+                    self.value(reader, value)
+                };
+                reader.collect(items, entry).map(drop)
+            }
+            Type::Named(name) => match self.schema.types.get(name) {
+                Some(definition) => self.defined(reader, definition),
+                None => reader.skip(),
+            },
+            Type::Any => reader.skip(),
+        }
+    }
+
+    fn defined(&mut self, reader: &mut Reader, definition: &Definition) -> Result<()> {
+        let record = match definition {
+            Definition::Struct(record) => {
+                reader.struct_name(&record.name)?;
+                record
+            }
+            Definition::Enum(name, variants) => {
+                &variants[reader.variant(name, variants.iter().map(|variant| &*variant.name))?]
+            }
+        };
+        self.body(reader, record, true)
+    }
+
+    /// Checks what follows a record's name. Unless `exact`, positional fields may be left out.
+    fn body(&mut self, reader: &mut Reader, record: &Record, exact: bool) -> Result<()> {
+        if record.is_positional() {
+            let field =
+                |reader: &mut Reader, index: usize| self.value(reader, &record.fields[index].ty);
+            return reader.positions(record.fields.len(), exact, field);
+        }
+        let first = self.mentions.len();
+        let mut unknown = Vec::new();
+        let names = record
+            .fields
+            .iter()
+            .filter_map(|field| field.name.as_deref());
+        let field =
+            |reader: &mut Reader, index: usize| self.value(reader, &record.fields[index].ty);
+        let read = reader.fields(&record.name, names, &mut unknown, field);
+        self.errors.append(&mut unknown);
+        self.place_arrivals(first);
+        read
+    }
+
+    /// Tells the arrival points mentioned since `first` which scene was mentioned beside them.
+    fn place_arrivals(&mut self, first: usize) {
+        let mentions = &mut self.mentions[first..];
+        let scene = mentions
+            .iter()
+            .find(|mention| mention.meaning == Meaning::Scene);
+        let scene = scene.map(|mention| mention.text.clone());
+        for mention in mentions
+            .iter_mut()
+            .filter(|mention| mention.meaning == Meaning::Arrival)
+        {
+            mention.scene = mention.scene.take().or_else(|| scene.clone());
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What a file writes about one entity, as a value to change.
+
+use crate::value::Value;
+
+/// The order in which an entity's fields are written.
+const ORDER: [&str; 9] = [
+    "name",
+    "parent",
+    "prefab",
+    "persist",
+    "group",
+    "components",
+    "remove",
+    "removed",
+    "overrides",
+];
+
+/// An entity's entry or override. Fields that Segue does not know are carried along.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Authored(Value);
+
+impl Authored {
+    /// The whole of it.
+    pub fn as_value(&self) -> &Value {
+        &self.0
+    }
+
+    /// One of its fields, such as `name` or `persist`, without any `Some` around it.
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.0
+            .field(field)
+            .map(Value::without_some)
+            .filter(|value| **value != Value::NONE)
+    }
+
+    /// Writes one of its fields, or leaves it out.
+    pub fn set(&mut self, field: &str, value: Option<Value>) {
+        match value {
+            Some(value) => *self.slot(field) = value,
+            None => self.0.remove_field(field),
+        }
+    }
+
+    /// The components that it writes.
+    pub fn components(&self) -> &[Value] {
+        self.get("components").map_or(&[], Value::items)
+    }
+
+    /// The component of this name, as far as it is written here.
+    pub fn component(&self, name: &str) -> Option<&Value> {
+        self.components()
+            .iter()
+            .find(|component| component.name() == Some(name))
+    }
+
+    /// Writes a component in place of any of the same name.
+    pub fn set_component(&mut self, component: Value) {
+        let components = self.slot("components").list_mut();
+        match components
+            .iter_mut()
+            .find(|old| old.name() == component.name())
+        {
+            Some(old) => *old = component,
+            None => components.push(component),
+        }
+    }
+
+    /// Lays a component over the one of the same name, or adds it.
+    pub fn merge_component(&mut self, over: &Value) {
+        let mut component = self
+            .component(over.name().unwrap_or_default())
+            .unwrap_or(over)
+            .clone();
+        if !matches!(over, Value::Name(_)) {
+            component.overlay(over);
+        }
+        self.set_component(component);
+    }
+
+    /// Stops writing a component. If a prefab supplies it too, the prefab's then stands.
+    pub fn unset_component(&mut self, name: &str) {
+        self.retain("components", |component| component.name() != Some(name));
+    }
+
+    /// Says whether the component that a prefab supplies under this name is left out.
+    pub fn set_removed(&mut self, name: &str, removed: bool) {
+        self.retain("remove", |other| other.as_str() != Some(name));
+        if removed {
+            self.slot("remove").list_mut().push(name.into());
+        }
+    }
+
+    /// Filters a list, and leaves the field out if that empties it.
+    fn retain(&mut self, field: &str, keep: impl Fn(&Value) -> bool) {
+        let items = self.get(field).map_or(&[][..], Value::items);
+        let kept: Vec<_> = items.iter().filter(|item| keep(item)).cloned().collect();
+        if kept.len() < items.len() {
+            self.set(field, (!kept.is_empty()).then_some(Value::List(kept)));
+        }
+    }
+
+    /// The field of this name, added at its usual place if it is missing.
+    fn slot(&mut self, field: &str) -> &mut Value {
+        if self.0.field(field).is_none() {
+            let rank = |name: &str| ORDER.iter().position(|known| *known == name);
+            let fields = self.0.fields_mut();
+            let later = fields.iter().position(|(name, _)| rank(name) > rank(field));
+            fields.insert(
+                later.unwrap_or(fields.len()),
+                (field.into(), Value::default()),
+            );
+        }
+        self.0.field_mut(field)
+    }
+
+    fn overrides(&self) -> &[(Value, Value)] {
+        match self.get("overrides") {
+            Some(Value::Map(overrides)) => overrides,
+            _ => &[],
+        }
+    }
+
+    /// An entry, or its override of the entity `inner`.
+    pub(super) fn of(entry: Value, inner: Option<&str>) -> Self {
+        let entry = Self(entry);
+        let Some(inner) = inner else { return entry };
+        let found = entry
+            .overrides()
+            .iter()
+            .find(|(target, _)| target.as_str() == Some(inner));
+        Self(found.map(|(_, value)| value.clone()).unwrap_or_default())
+    }
+
+    /// Changes an entry, or its override of the entity `inner`. An override that is emptied goes.
+    pub(super) fn edit(entry: &mut Value, inner: Option<&str>, change: impl FnOnce(&mut Self)) {
+        let old = Self::of(entry.clone(), inner);
+        let mut new = old.clone();
+        change(&mut new);
+        let Some(inner) = inner.filter(|_| new != old) else {
+            if inner.is_none() {
+                *entry = new.0;
+            }
+            return;
+        };
+        let mut outer = Self(std::mem::take(entry));
+        let mut overrides = outer.overrides().to_vec();
+        let place = overrides
+            .iter()
+            .position(|(target, _)| target.as_str() == Some(inner));
+        let replaced = place.map_or(overrides.len()..overrides.len(), |index| index..index + 1);
+        overrides.splice(
+            replaced,
+            (!new.0.fields().is_empty()).then(|| (inner.into(), new.0)),
+        );
+        outer.set(
+            "overrides",
+            (!overrides.is_empty()).then_some(Value::Map(overrides)),
+        );
+        *entry = outer.0;
+    }
+}

@@ -1,0 +1,44 @@
+//! Segue's files: scenes, prefabs and the project file, in RON.
+//!
+//! This crate reads, edits and checks text. It has no ECS and opens no file.
+//!
+//! | To | Use |
+//! |---|---|
+//! | load a scene quickly | [`Outline`], then [`Resolved`], then a [`Reader`] on each component |
+//! | edit one and lose nothing | [`Document`] |
+//! | find what is wrong | [`check()`] |
+
+pub mod limits;
+pub mod outline;
+pub mod prefab;
+pub mod schema;
+pub mod syntax;
+
+mod check;
+mod color;
+mod document;
+mod keys;
+mod names;
+mod problem;
+mod project;
+mod text;
+mod value;
+
+pub use check::{Contents, check, check_component, has_errors};
+pub use color::Color;
+pub use document::{Authored, Change, Document};
+pub use keys::KEYS;
+pub use names::{
+    Address, EntityId, FileName, ImagePath, InputName, PrefabName, SceneName, TransitionName,
+};
+pub use outline::{Outline, Persist};
+pub use prefab::Resolved;
+pub use problem::{Cause, Error, Noun, Problem, Result, Severity, nearest};
+pub use project::{Direction, Ease, Effect, Project, Transition};
+pub use schema::Schema;
+pub use syntax::Reader;
+pub use text::TextFile;
+pub use value::Value;
+
+/// The version of the file format that this crate writes, and the newest that it reads.
+pub const VERSION: u32 = 1;

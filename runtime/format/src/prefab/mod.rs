@@ -1,0 +1,187 @@
+//! Expands prefab instances: nesting, variants and overrides.
+//!
+//! No value is read here. Each component of each entity comes out as a stack of [`Layer`]s, the
+//! places where it is written from the innermost prefab to the outermost file. Instances share
+//! their prefab's layers, so whoever reads them reads each once.
+
+mod expand;
+mod survey;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::names::{Address, EntityId, PrefabName};
+use crate::outline::{Outline, Persist};
+use crate::problem::{Problem, Result};
+use crate::syntax::{Reader, Span};
+use crate::value::Value;
+
+/// Entities by id, in file order with each instance's entities after its root.
+pub type Nodes = IndexMap<EntityId, Node, foldhash::fast::RandomState>;
+
+/// A scene or prefab with all of its instances expanded.
+#[derive(Debug)]
+pub struct Resolved {
+    /// Each file, after the prefabs that it uses. The last is the one that was asked for.
+    files: Vec<Expansion>,
+    layers: Vec<Layer>,
+    /// The top layer of each component. Nodes hold ranges of these.
+    stacks: Vec<u32>,
+    /// The top layers of the scene's own `state`.
+    pub state: Range<u32>,
+    /// What could not be resolved. The result makes do without it.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug)]
+struct Expansion {
+    outline: Arc<Outline>,
+    nodes: Nodes,
+    /// Indexes into `nodes`, parents before their children and siblings in file order.
+    parents_first: Vec<u32>,
+    first_layer: usize,
+}
+
+/// One entity of a [`Resolved`] scene.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// The index of its parent.
+    pub parent: Option<u32>,
+    /// Its persistence flag.
+    pub persist: Option<Persist>,
+    /// The file and place of its label.
+    name: Option<(u32, Span)>,
+    components: Range<u32>,
+}
+
+/// One place where a component of an entity is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer {
+    /// The layer that this one is laid over. It always comes earlier.
+    pub below: Option<u32>,
+    file: u32,
+    component: u32,
+    /// How many parts the entity's id has in that file.
+    depth: u8,
+}
+
+impl Resolved {
+    /// Expands `outline`, asking `prefabs` for the prefabs that it uses.
+    pub fn new(
+        outline: Arc<Outline>,
+        prefabs: impl Fn(&PrefabName) -> Option<Arc<Outline>>,
+    ) -> Self {
+        let survey = survey::Survey::of(outline, &prefabs);
+        expand::expand(survey)
+    }
+
+    fn top(&self) -> &Expansion {
+        &self.files[self.files.len() - 1]
+    }
+
+    /// The file that was asked for.
+    pub fn outline(&self) -> &Outline {
+        &self.top().outline
+    }
+
+    /// The entities.
+    pub fn nodes(&self) -> &Nodes {
+        &self.top().nodes
+    }
+
+    /// Indexes into [`nodes`](Self::nodes), parents before their children and siblings in order.
+    pub fn parents_first(&self) -> &[u32] {
+        &self.top().parents_first
+    }
+
+    /// An entity's label: its `name`, or else the last part of its id.
+    pub fn label(&self, index: usize) -> std::borrow::Cow<'_, str> {
+        let (id, node) = self.nodes().get_index(index).expect("the index of a node");
+        match node.name {
+            Some((file, span)) => self.files[file as usize].outline.string(span),
+            None => id.rsplit_once('/').map_or(&**id, |(_, last)| last).into(),
+        }
+    }
+
+    /// The top layer of each of an entity's components.
+    #[inline]
+    pub fn components(&self, node: &Node) -> &[u32] {
+        &self.stacks[node.components.start as usize..node.components.end as usize]
+    }
+
+    /// Every layer.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// How many of the layers are written in prefabs. The rest are the file's own, and lie on
+    /// these alone, never on each other.
+    pub fn inherited_layers(&self) -> usize {
+        self.top().first_layer
+    }
+
+    /// The file in which a layer is written.
+    #[inline]
+    pub fn file_of(&self, layer: Layer) -> &Outline {
+        &self.files[layer.file as usize].outline
+    }
+
+    /// The name of a layer's component.
+    #[inline]
+    pub fn name_of(&self, layer: Layer) -> &str {
+        self.file_of(layer).name_of(layer.component)
+    }
+
+    /// Where a layer is written in its file.
+    #[inline]
+    pub fn span_of(&self, layer: Layer) -> Span {
+        self.file_of(layer).components[layer.component as usize].span
+    }
+
+    /// A reader placed at a layer's component.
+    #[inline]
+    pub fn reader(&self, layer: Layer) -> Reader<'_> {
+        self.file_of(layer).reader(self.span_of(layer))
+    }
+
+    /// The layer `top` and all below it, innermost first.
+    pub fn stack(&self, top: u32) -> Vec<Layer> {
+        let indexes = std::iter::successors(Some(top), |&index| self.layers[index as usize].below);
+        let mut stack: Vec<_> = indexes.map(|index| self.layers[index as usize]).collect();
+        stack.reverse();
+        stack
+    }
+
+    /// The component whose top layer is `top`, merged without knowing its type.
+    pub fn value(&self, top: u32) -> Result<Value, Problem> {
+        let read = |layer| {
+            let value = Value::read(&mut self.reader(layer));
+            value.map_err(|error| self.file_of(layer).file.locate(error))
+        };
+        let stack = self.stack(top);
+        let mut value = read(stack[0])?;
+        for &layer in &stack[1..] {
+            value.overlay(&read(layer)?);
+        }
+        Ok(value)
+    }
+
+    /// What an address means when `layer` writes it on `entity`. One that names an entity of the
+    /// layer's prefab means that entity in this instance. Any other is left to the scene.
+    pub fn localize(&self, address: &mut Address, layer: Layer, entity: &EntityId) {
+        let file = &self.files[layer.file as usize];
+        if address.scene.is_none()
+            && file.outline.is_prefab()
+            && file.nodes.contains_key(&address.id)
+        {
+            let instance = entity
+                .rsplitn(usize::from(layer.depth) + 1, '/')
+                .nth(layer.depth.into());
+            address.id = instance
+                .map_or(EntityId::ROOT, EntityId::from)
+                .join(&address.id);
+        }
+    }
+}

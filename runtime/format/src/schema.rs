@@ -1,0 +1,158 @@
+//! Descriptions of component types, for those who have no Rust type to ask: the inspector and
+//! the checks.
+
+use indexmap::IndexMap;
+use smol_str::SmolStr;
+
+use crate::value::Value;
+
+/// The components that a program knows.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// Each component, by the name that files use. Its definition's fields are what stands in its
+    /// parentheses.
+    pub components: IndexMap<SmolStr, Record>,
+    /// The structs and enums that fields refer to with [`Type::Named`], by their full Rust path.
+    pub types: IndexMap<SmolStr, Definition>,
+}
+
+/// The type of a field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// `true` or `false`.
+    Bool,
+    /// A whole number from the first bound to the second.
+    Int(i128, i128),
+    /// Any number.
+    Float,
+    /// One character.
+    Char,
+    /// A string, and what it means.
+    Text(Meaning),
+    /// So many numbers in parentheses, with these labels.
+    Vector(Box<Type>, Vec<SmolStr>),
+    /// `None`, or the value with or without `Some`.
+    Option(Box<Type>),
+    /// `[…]`.
+    List(Box<Type>),
+    /// `{key: value, …}`.
+    Map(Box<Type>, Box<Type>),
+    /// One of [`Schema::types`].
+    Named(SmolStr),
+    /// Any RON value.
+    Any,
+}
+
+/// What a string stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// Itself.
+    Words,
+    /// A colour.
+    Color,
+    /// A scene's name.
+    Scene,
+    /// An image's path.
+    Image,
+    /// One of the project's transitions.
+    Transition,
+    /// A key, or one of the project's inputs.
+    Input,
+    /// An entity's address.
+    Address,
+    /// An address in the scene that the `scene` field beside it names.
+    Arrival,
+}
+
+/// A struct or an enum.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Definition {
+    /// A struct, a tuple or an array.
+    Struct(Record),
+    /// An enum's name and its variants.
+    Enum(SmolStr, Vec<Record>),
+}
+
+/// A component, a struct or a variant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// Its name. Empty for a tuple or an array.
+    pub name: SmolStr,
+    /// What it is for.
+    pub doc: String,
+    /// Its fields, in order.
+    pub fields: Vec<Field>,
+}
+
+/// One field of a [`Record`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// Its name, unless it is known by its position.
+    pub name: Option<SmolStr>,
+    /// What it is for.
+    pub doc: String,
+    /// Its type.
+    pub ty: Type,
+    /// What it is when left out.
+    pub default: Value,
+}
+
+impl Record {
+    /// Whether its fields are known by position, as in `Health(10)`.
+    pub fn is_positional(&self) -> bool {
+        self.fields
+            .first()
+            .is_some_and(|field| field.name.is_none())
+    }
+
+    /// The field of this name.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields
+            .iter()
+            .find(|field| field.name.as_deref() == Some(name))
+    }
+
+    /// The shortest way to write it with every field at its default.
+    pub fn blank(&self) -> Value {
+        let name = (!self.name.is_empty()).then(|| self.name.clone());
+        if self.fields.is_empty() {
+            name.map_or_else(Value::default, Value::Name)
+        } else if self.is_positional() {
+            Value::Tuple(
+                name,
+                self.fields
+                    .iter()
+                    .map(|field| field.default.clone())
+                    .collect(),
+            )
+        } else {
+            Value::Struct(name, Vec::new())
+        }
+    }
+}
+
+impl Schema {
+    /// A value of this type to start from, for a new list item or an option just switched on.
+    pub fn blank(&self, ty: &Type) -> Value {
+        match ty {
+            Type::Bool => Value::Bool(false),
+            Type::Int(min, max) => Value::Int(0.clamp(*min, *max)),
+            Type::Float => Value::Int(0),
+            Type::Char => Value::Char(' '),
+            Type::Text(Meaning::Color) => "#ffffff".into(),
+            Type::Text(_) => "".into(),
+            Type::Vector(_, labels) => Value::Tuple(None, vec![Value::Int(0); labels.len()]),
+            Type::Option(_) => Value::NONE,
+            Type::List(_) => Value::List(Vec::new()),
+            Type::Map(..) => Value::Map(Vec::new()),
+            Type::Any => Value::default(),
+            Type::Named(name) => match self.types.get(name) {
+                Some(Definition::Struct(record)) if record.is_positional() => record.blank(),
+                Some(Definition::Enum(_, variants)) => {
+                    variants.first().map(Record::blank).unwrap_or_default()
+                }
+                _ => Value::default(),
+            },
+        }
+    }
+}
