@@ -1,0 +1,98 @@
+//! The built-in components: enough to build a game's scene flow, and walk through it, with no Rust.
+//!
+//! Space is in pixels with Y up, and angles are in degrees anticlockwise. Sizes are centred on the
+//! entity. The first paragraph of each doc comment here is also the editor's tooltip.
+
+mod button;
+mod camera;
+mod cue;
+mod transform;
+mod trigger;
+mod visual;
+mod walker;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_ecs::system::SystemParam;
+
+pub use self::button::Button;
+pub(crate) use self::button::Focus;
+pub(crate) use self::camera::Views;
+pub use self::camera::{Anchor, Camera, Screen};
+pub use self::cue::{OnKey, Timer};
+pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
+pub(crate) use self::transform::{propagate, world_transform};
+pub use self::trigger::{Traveler, Trigger};
+pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text};
+pub use self::walker::{Solid, Walker};
+use crate::directory::Addresses;
+use crate::frame::{Frame, Phase};
+use crate::stage::{Action, Stage};
+use crate::types::Types;
+
+/// The built-in components, in the order in which the editor offers them.
+pub(crate) fn register(types: &mut Types) {
+    types.register::<Sprite>();
+    types.register::<Shape>();
+    types.register::<Text>();
+    types.register::<Screen>();
+    types.register::<Camera>();
+    types.register::<Button>();
+    types.register::<OnKey>();
+    types.register::<Timer>();
+    types.register::<Trigger>();
+    types.register::<Traveler>();
+    types.register::<Walker>();
+    types.register::<Solid>();
+}
+
+/// Brings what is derived from transforms up to date: global transforms, cameras, and who stands
+/// in which trigger. It runs late in each frame, and when scenes arrive.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Settle;
+
+pub(crate) fn settle(world: &mut World) {
+    world.run_schedule(Settle);
+}
+
+pub(crate) fn install(world: &mut World) {
+    world.init_resource::<Focus>();
+    transform::install(world);
+    let mut schedules = world.resource_mut::<Schedules>();
+    let after_cameras = transform::propagate.run_if(camera::has_moved);
+    schedules.add_systems(
+        Settle,
+        (
+            transform::propagate,
+            camera::follow,
+            after_cameras,
+            trigger::cross,
+        )
+            .chain(),
+    );
+    let update = (
+        button::press,
+        cue::on_key,
+        cue::tick,
+        walker::walk,
+        trigger::on_use,
+    );
+    schedules.add_systems(Frame, update.chain().in_set(Phase::Update));
+    schedules.add_systems(Frame, settle.in_set(Phase::Late));
+}
+
+/// Makes the requests that a component lists, on its entity's behalf.
+#[derive(SystemParam)]
+struct Requests<'w, 's> {
+    stage: ResMut<'w, Stage>,
+    addresses: Addresses<'w, 's>,
+}
+
+impl Requests<'_, '_> {
+    fn make(&mut self, entity: Entity, actions: &[Action]) {
+        for action in actions {
+            self.stage
+                .request_from(self.addresses.asker(entity), action.clone());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The file's `Transform`, and places in the world. Live entities carry Bevy's own transform.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_math::{Affine2, Mat2, Quat, Rect, Vec2};
+use bevy_reflect::Reflect;
+use bevy_transform::components::{GlobalTransform, Transform};
+use bevy_transform::systems::{
+    StaticTransformOptimizations, mark_dirty_trees, propagate_parent_transforms,
+    sync_simple_transforms,
+};
+
+/// Where the entity is, relative to its parent.
+///
+/// Files call this `Transform`. It is converted to Bevy's `Transform` on spawning.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone)]
+#[type_path = "segue::components"]
+#[type_name = "Transform"]
+pub struct Placement {
+    /// In pixels, with Y up.
+    pub position: Vec2,
+    /// In degrees, anticlockwise.
+    pub rotation: f32,
+    /// A negative scale mirrors it.
+    pub scale: Vec2,
+    /// Higher is drawn in front.
+    pub z: f32,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            position: Vec2::ZERO,
+            rotation: 0.0,
+            scale: Vec2::ONE,
+            z: 0.0,
+        }
+    }
+}
+
+impl From<&Placement> for Transform {
+    #[inline]
+    fn from(placement: &Placement) -> Self {
+        Self {
+            translation: placement.position.extend(placement.z),
+            rotation: Quat::from_rotation_z(placement.rotation.to_radians()),
+            scale: placement.scale.extend(1.0),
+        }
+    }
+}
+
+impl From<&Transform> for Placement {
+    fn from(transform: &Transform) -> Self {
+        let turned = (transform.rotation * Vec2::X.extend(0.0)).truncate();
+        Self {
+            position: transform.translation.truncate(),
+            rotation: turned.to_angle().to_degrees(),
+            scale: transform.scale.truncate(),
+            z: transform.translation.z,
+        }
+    }
+}
+
+/// A global transform as seen from the front.
+#[inline]
+pub fn flatten(global: &GlobalTransform) -> Affine2 {
+    let affine = global.affine();
+    let axes = Mat2::from_cols(affine.x_axis.truncate(), affine.y_axis.truncate());
+    Affine2::from_mat2_translation(axes, affine.translation.truncate())
+}
+
+/// The upright box that holds `rect` once it is transformed.
+#[inline]
+pub fn box_around(rect: Rect, transform: Affine2) -> Rect {
+    let half = transform.matrix2.abs() * rect.half_size();
+    Rect::from_center_half_size(transform.transform_point2(rect.center()), half.abs())
+}
+
+/// An entity's global transform as of now, even if it has moved since the last frame.
+pub(crate) fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
+    let lineage = std::iter::successors(Some(entity), |&child| {
+        Some(world.get::<ChildOf>(child)?.parent())
+    });
+    let locals = lineage.filter_map(|entity| world.get::<Transform>(entity));
+    locals.fold(GlobalTransform::IDENTITY, |inner, &outer| {
+        GlobalTransform::from(outer) * inner
+    })
+}
+
+/// Where an entity is in the world, even if it has moved since the last frame.
+pub fn world_position(world: &World, entity: Entity) -> Vec2 {
+    world_transform(world, entity).translation().truncate()
+}
+
+/// Moves an entity to a position in the world, whatever its parent.
+pub fn place_in_world(world: &mut World, entity: Entity, position: Vec2) {
+    let parent = world
+        .get::<ChildOf>(entity)
+        .map(|parent| world_transform(world, parent.parent()));
+    if let Some(transform) = world.get_mut::<Transform>(entity) {
+        place(transform, parent.as_ref(), position);
+    }
+}
+
+/// Sets a transform so that, under `parent`, it is at `position` in the world. Under a parent that
+/// is scaled to nothing there is no such transform, and it stays.
+pub(super) fn place(
+    mut transform: Mut<Transform>,
+    parent: Option<&GlobalTransform>,
+    position: Vec2,
+) {
+    let local = parent.map_or(position, |parent| {
+        flatten(parent).inverse().transform_point2(position)
+    });
+    if local.is_finite() && local != transform.translation.truncate() {
+        transform.translation = local.extend(transform.translation.z);
+    }
+}
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Propagate;
+
+pub(super) fn install(world: &mut World) {
+    bevy_tasks::ComputeTaskPool::get_or_init(Default::default);
+    world.init_resource::<StaticTransformOptimizations>();
+    let systems = (
+        mark_dirty_trees,
+        propagate_parent_transforms,
+        sync_simple_transforms,
+    );
+    world
+        .resource_mut::<Schedules>()
+        .add_systems(Propagate, systems.chain());
+}
+
+/// Runs Bevy's propagation. As one schedule, however often it runs, it handles each change once.
+pub(crate) fn propagate(world: &mut World) {
+    world.run_schedule(Propagate);
+}

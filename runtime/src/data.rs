@@ -1,0 +1,49 @@
+//! Components that have no Rust type in this program.
+
+use bevy_ecs::component::Component;
+use bytestring::ByteString;
+use segue_format::{Reader, Value};
+
+/// An entity's components that no registered type matches, kept as the text that was written.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Data(pub(crate) Vec<DataComponent>);
+
+/// One component's text, which is valid RON and starts with a name.
+#[derive(Clone, Debug)]
+pub(crate) struct DataComponent(ByteString);
+
+impl DataComponent {
+    pub fn new(text: ByteString) -> Self {
+        Self(text)
+    }
+
+    fn name(&self) -> &str {
+        Reader::new(&self.0, 0).name().unwrap_or_default()
+    }
+}
+
+impl Data {
+    /// The names of the components.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(DataComponent::name)
+    }
+
+    /// The component of this name.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        self.0
+            .iter()
+            .find(|component| component.name() == name)?
+            .0
+            .parse()
+            .ok()
+    }
+
+    /// Puts a component in place of any of the same name.
+    pub(crate) fn set(&mut self, component: &Value) {
+        let new = DataComponent(component.to_string().into());
+        match self.0.iter_mut().find(|old| old.name() == new.name()) {
+            Some(old) => *old = new,
+            None => self.0.push(new),
+        }
+    }
+}

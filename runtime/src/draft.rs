@@ -1,0 +1,65 @@
+//! One file standing still, as an editor shows it.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use segue_format::{FileName, Resolved};
+
+use crate::directory::Directory;
+use crate::load::{Loader, Template, Threads};
+use crate::setup::Segue;
+use crate::stage::Failure;
+
+/// A scene or a prefab, spawned by the same code as in a game but alone, and never run.
+///
+/// Unlike a game it makes do: a missing image is a placeholder, and a missing prefab or a component
+/// that cannot be read is left out.
+pub struct Draft {
+    /// The entities.
+    pub world: World,
+    template: Option<Arc<Template>>,
+}
+
+impl Draft {
+    /// An empty draft of a project.
+    pub fn new(segue: &Segue) -> Self {
+        let mut segue = segue.clone();
+        (segue.project.start, segue.threads) = (None, Threads::InFrame);
+        let mut world = World::new();
+        segue.install(&mut world);
+        Self {
+            world,
+            template: None,
+        }
+    }
+
+    /// Shows a file as its source now has it. If it cannot be read at all, nothing is shown.
+    pub fn show(&mut self, file: &FileName) -> Result<(), Failure> {
+        let world = &mut self.world;
+        let directory = world.resource::<Directory>();
+        let (keeper, shown) = (
+            directory.keeper,
+            directory.scenes.first().map(|scene| scene.entity),
+        );
+        shown
+            .into_iter()
+            .for_each(|scene| crate::spawn::unload(world, scene));
+        crate::spawn::despawn_members(world, keeper);
+        world.clear_trackers();
+        self.template = None;
+
+        let template = Arc::new(pollster::block_on(
+            world.resource::<Loader>().shelf.template(file),
+        )?);
+        crate::spawn::spawn(world, file.name().into(), template.clone(), 0, Vec2::ZERO);
+        crate::components::propagate(world);
+        self.template = Some(template);
+        Ok(())
+    }
+
+    /// The file that is shown, with its prefabs expanded.
+    pub fn resolved(&self) -> Option<&Resolved> {
+        Some(&self.template.as_ref()?.resolved)
+    }
+}

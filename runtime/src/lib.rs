@@ -1,0 +1,79 @@
+//! Scenes for 2D games on `bevy_ecs`: loading, a stack of levels, transitions and kept entities.
+//!
+//! The runtime has no window and no GPU. A host gives it time and [`Input`], and paints the
+//! [`draw::Picture`] that it gives back.
+//!
+//! ```
+//! use bevy_ecs::prelude::*;
+//! use bevy_reflect::prelude::*;
+//! use segue::prelude::*;
+//!
+//! #[derive(Component, Reflect, Default)]
+//! #[reflect(Component, Default)]
+//! struct Health { current: u32, max: u32 }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+//! let mut world = World::new();
+//! Segue::open("scenes")?.register::<Health>().install(&mut world);
+//!
+//! let request = world.resource_mut::<Stage>().request(Action::go("town"));
+//! while !request.is_finished() {
+//!     segue::frame(&mut world, 1.0 / 60.0);
+//!     let picture = segue::draw::picture(&mut world); // for the host to paint
+//! }
+//!
+//! let hero = segue::find(&world, "hero").expect("the town has a hero");
+//! assert_eq!(world.get::<Health>(hero).map(|health| health.max), Some(3));
+//! # Ok(()) }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | change scene | [`Stage::request`] with an [`Action`] |
+//! | hear of it | [`SceneEvent`], as a message or with an observer |
+//! | run your own systems | the [`Frame`] schedule and its [`Phase`]s, with [`Clocks`] |
+//! | refer to another entity | an [`Address`] field, with [`Addresses`] |
+//! | spawn into a scene | [`Owner`], or a parent |
+//! | test a flow | a [`script::Script`] |
+
+pub mod components;
+pub mod draw;
+pub mod live;
+pub mod script;
+pub mod source;
+
+mod data;
+mod directory;
+mod draft;
+mod frame;
+mod input;
+mod load;
+mod scene;
+mod setup;
+mod spawn;
+mod stage;
+mod types;
+
+pub use data::Data;
+pub use directory::{Addresses, Asker, find};
+pub use draft::Draft;
+pub use frame::{Frame, Phase, frame};
+pub use input::Input;
+pub use load::{Image, Loader, Threads};
+pub use scene::{Activity, Clocks, DrawOrder, FrameTime, Id, Kept, Owner, Scene};
+pub use segue_format::{self as format, Address, Color, ImagePath, SceneName};
+pub use setup::{Segue, Settings};
+pub use stage::{
+    Action, Arrival, Curtain, Emitted, Entry, EventKind, Failure, Handle, Level, SceneEvent, Stage,
+    Status,
+};
+pub use types::Types;
+
+/// What most games need. None of these names is in Bevy's prelude.
+pub mod prelude {
+    pub use crate::{
+        Action, Address, Addresses, Clocks, Emitted, Entry, EventKind, Frame, Owner, Phase,
+        SceneEvent, Segue, Stage, Status,
+    };
+}

@@ -1,0 +1,141 @@
+//! Reads and changes a live entity's components by the names and values that files use.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::Reflect;
+use bevy_transform::components::Transform;
+use segue_format::syntax::Span;
+use segue_format::{Cause, Error, Reader, Value};
+
+use crate::components::Placement;
+use crate::data::Data;
+use crate::load::Loader;
+use crate::types::{ComponentIndex, Findings, Types};
+
+fn types(world: &World) -> Arc<Types> {
+    world.resource::<Loader>().shelf.types.clone()
+}
+
+/// An entity's component of this name, with every field written.
+pub fn component(world: &World, entity: Entity, name: &str) -> Option<Value> {
+    let types = types(world);
+    match types.index_of(name) {
+        Some(ty) => Some(types.encode(ty, &*typed(world, entity, ty, &types)?)),
+        None => world.get::<Data>(entity)?.get(name),
+    }
+}
+
+/// What [`merge`] would make of an entity's component, without changing it.
+pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Error> {
+    let (types, name) = (types(world), name_of(over)?);
+    let Some(ty) = types.index_of(name) else {
+        let mut value = component(world, entity, name).unwrap_or_else(|| over.clone());
+        value.overlay(over);
+        return Ok(value);
+    };
+    let mut value = typed(world, entity, ty, &types).unwrap_or_else(|| types.default_of(ty));
+    overlay(&types, ty, over, &mut *value)?;
+    if let Some(placement) = value.downcast_mut::<Placement>() {
+        *placement = Placement::from(&Transform::from(&*placement));
+    }
+    Ok(types.encode(ty, &*value))
+}
+
+/// Merges fields into an entity's component, or adds the component. On an error nothing changes.
+///
+/// # Panics
+///
+/// If the entity does not exist.
+pub fn merge(world: &mut World, entity: Entity, over: &Value) -> Result<(), Error> {
+    let types = types(world);
+    let Some(ty) = types.index_of(name_of(over)?) else {
+        let value = merged(world, entity, over)?;
+        world
+            .entity_mut(entity)
+            .entry::<Data>()
+            .or_default()
+            .get_mut()
+            .set(&value);
+        return Ok(());
+    };
+    let mut value = typed(world, entity, ty, &types).unwrap_or_else(|| types.default_of(ty));
+    overlay(&types, ty, over, &mut *value)?;
+    if let Some(placement) = value.downcast_ref::<Placement>() {
+        world.entity_mut(entity).insert(Transform::from(placement));
+        return Ok(());
+    }
+    // In place if it can be, as a copy has lost the fields that reflection does not see.
+    let info = world
+        .components()
+        .get_valid_id(value.as_any().type_id())
+        .and_then(|id| world.components().get_info(id));
+    let reflect = types
+        .get(ty)
+        .reflect
+        .as_ref()
+        .filter(|_| info.is_some_and(|info| info.mutable()));
+    match reflect.and_then(|reflect| reflect.reflect_mut(world.entity_mut(entity))) {
+        Some(mut live) => overlay(&types, ty, over, &mut *live)?,
+        None => crate::spawn::insert(world, entity, value),
+    }
+    Ok(())
+}
+
+/// How many entities have a component of this name, hidden ones included.
+pub fn count(world: &World, name: &str) -> usize {
+    let types = types(world);
+    let has = |entity: &EntityRef| match types.index_of(name).map(|ty| &types.get(ty).reflect) {
+        Some(Some(reflect)) => reflect.contains(*entity),
+        Some(None) => entity.contains::<Transform>(),
+        None => entity
+            .get::<Data>()
+            .is_some_and(|data| data.names().any(|found| found == name)),
+    };
+    world.iter_entities().filter(has).count()
+}
+
+fn name_of(component: &Value) -> Result<&str, Error> {
+    let (what, found) = (
+        "a component, such as `Health(10)`".to_owned(),
+        format!("`{component}`"),
+    );
+    component
+        .name()
+        .ok_or_else(|| Cause::Expected { what, found }.at(Span::default()))
+}
+
+/// A copy of a component that has a Rust type.
+fn typed(
+    world: &World,
+    entity: Entity,
+    ty: ComponentIndex,
+    types: &Types,
+) -> Option<Box<dyn Reflect>> {
+    let entity = world.get_entity(entity).ok()?;
+    match &types.get(ty).reflect {
+        Some(reflect) => Some(types.copy(ty, reflect.reflect(entity)?)),
+        None => Some(Box::new(Placement::from(entity.get::<Transform>()?))),
+    }
+}
+
+fn overlay(
+    types: &Types,
+    ty: ComponentIndex,
+    over: &Value,
+    target: &mut dyn Reflect,
+) -> Result<(), Error> {
+    let mut findings = Findings::default();
+    types.decode(
+        ty,
+        &mut Reader::new(&over.to_string(), 0),
+        target,
+        &mut findings,
+        None,
+    )?;
+    findings
+        .unknown_fields
+        .into_iter()
+        .next()
+        .map_or(Ok(()), Err)
+}

@@ -1,0 +1,186 @@
+//! Does a script's steps to a running game.
+
+use std::sync::Arc;
+
+use bevy_ecs::message::Messages;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
+use bevy_math::Vec2;
+use bevy_transform::components::GlobalTransform;
+use segue_format::{Address, Cause, FileName, KEYS, Noun, SceneName};
+
+use super::Step;
+use super::faults::{Fault, Faults};
+use crate::components::{Button, Views};
+use crate::input::Input;
+use crate::load::{Loader, Threads};
+use crate::scene::Owner;
+use crate::setup::Segue;
+use crate::stage::{Action, Failure, Handle, SceneEvent, Stage};
+
+const FRAME: f32 = 1.0 / 60.0;
+const PATIENCE: u32 = 3600;
+
+/// A game that runs frame by frame, the same way every time.
+pub struct Run {
+    /// Its world.
+    pub world: World,
+    /// What the stage has announced since the launch.
+    pub events: Vec<SceneEvent>,
+    segue: Segue,
+    faults: Arc<Faults>,
+    seen: bevy_ecs::message::MessageCursor<SceneEvent>,
+}
+
+impl Run {
+    /// Starts the game at the project's `start`, and settles it.
+    pub fn launch(segue: &Segue) -> Result<Self, String> {
+        let faults = Arc::new(Faults::new(segue.source.clone()));
+        let mut faulty = segue.clone();
+        (faulty.source, faulty.threads) = (faults.clone(), Threads::InFrame);
+        let mut world = World::new();
+        let start = faulty
+            .install(&mut world)
+            .ok_or("neither the script nor the project names a `start` scene")?;
+        let mut run = Self {
+            world,
+            events: Vec::new(),
+            segue: segue.clone(),
+            faults,
+            seen: Default::default(),
+        };
+        run.settle()?;
+        start
+            .failure()
+            .map_or(Ok(run), |failure| Err(failure.to_string()))
+    }
+
+    /// Runs one frame of this length.
+    pub fn frame(&mut self, seconds: f32) {
+        self.faults.next_frame();
+        crate::frame(&mut self.world, seconds);
+        self.events.extend(
+            self.seen
+                .read(self.world.resource::<Messages<SceneEvent>>())
+                .cloned(),
+        );
+    }
+
+    /// Runs frames of a sixtieth of a second.
+    pub fn frames(&mut self, count: u32) {
+        (0..count).for_each(|_| self.frame(FRAME));
+    }
+
+    /// Runs one frame, and then on until the stage [is settled](Stage::is_settled).
+    pub fn settle(&mut self) -> Result<(), String> {
+        for _ in 0..PATIENCE {
+            self.frame(FRAME);
+            if self.stage().is_settled() {
+                return Ok(());
+            }
+        }
+        Err(format!("the stage has not settled after {PATIENCE} frames"))
+    }
+
+    /// Asks for something, as game code would.
+    pub fn request(&mut self, action: Action) -> Handle {
+        self.world.resource_mut::<Stage>().request(action)
+    }
+
+    /// The stage.
+    pub fn stage(&self) -> &Stage {
+        self.world.resource()
+    }
+
+    pub(super) fn step(&mut self, step: &Step) -> Result<(), String> {
+        match step {
+            Step::Do(action) => _ = self.request(action.clone()),
+            Step::Frames(count) => self.frames(*count),
+            Step::Frame(seconds) => self.frame(*seconds),
+            Step::Settle => self.settle()?,
+            Step::Click(address) => self.click(address)?,
+            Step::Press(key) => self.hold(key, 1)?,
+            Step::Hold(key, frames) => self.hold(key, *frames)?,
+            Step::Set(address, component) => {
+                let entity = self.entity(address)?;
+                crate::live::merge(&mut self.world, entity, component)
+                    .map_err(|error| explain(error.cause().clone()))?;
+            }
+            Step::Delay(name, frames) => self.fault(name, |fault| fault.frames = *frames),
+            Step::Fail(name) => self.fault(name, |fault| fault.fails = true),
+            Step::Allow(scene) => self.newest(scene)?.allow(),
+            Step::Cancel(scene) => self.newest(scene)?.cancel(),
+            Step::Relaunch => *self = Self::launch(&self.segue)?,
+            Step::Expect(expectation) => self.expect(expectation)?,
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, name: &str, frames: u32) -> Result<(), String> {
+        let mut input = self.world.resource_mut::<Input>();
+        let key = input
+            .key_for(name)
+            .ok_or_else(|| explain(Cause::unknown(Noun::Key, name, KEYS)))?
+            .to_owned();
+        input.press(&key);
+        self.frames(frames);
+        self.world.resource_mut::<Input>().release(&key);
+        Ok(())
+    }
+
+    fn click(&mut self, address: &Address) -> Result<(), String> {
+        let entity = self.entity(address)?;
+        if !self.world.entity(entity).contains::<Button>() {
+            return Err(format!("\"{address}\" has no Button to click"));
+        }
+        if let Ok(Some(position)) = self.world.run_system_once_with(screen_position, entity) {
+            self.world.resource_mut::<Input>().click(position);
+        }
+        self.frames(1);
+        Ok(())
+    }
+
+    fn fault(&mut self, name: &str, change: impl FnOnce(&mut Fault)) {
+        self.faults.change(name, change);
+        let mut loader = self.world.resource_mut::<Loader>();
+        for file in [
+            FileName::Scene(name.into()),
+            FileName::Prefab(name.into()),
+            FileName::Image(name.into()),
+        ] {
+            loader.forget(&file);
+        }
+    }
+
+    pub(super) fn entity(&self, address: &Address) -> Result<Entity, String> {
+        crate::find(&self.world, address.clone()).ok_or_else(|| {
+            format!(
+                "no entity is at \"{address}\"; the stack is {}",
+                self.stack_text()
+            )
+        })
+    }
+
+    pub(super) fn newest(&self, scene: &SceneName) -> Result<&Handle, String> {
+        self.stage()
+            .newest_request(scene)
+            .ok_or_else(|| format!("nothing has asked for \"{scene}\""))
+    }
+}
+
+pub(super) fn explain(cause: Cause) -> String {
+    Failure::Named(cause).to_string()
+}
+
+fn screen_position(
+    In(entity): In<Entity>,
+    views: Views,
+    places: Query<(&Owner, &GlobalTransform)>,
+) -> Option<Vec2> {
+    let (&owner, global) = places.get(entity).ok()?;
+    Some(
+        views
+            .to_screen(views.pins().get(&entity), owner, global)
+            .translation,
+    )
+}

@@ -1,0 +1,108 @@
+//! Where files come from. The runtime opens none itself.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use foldhash::HashMap;
+use segue_format::{Cause, FileName, Problem, Project, TextFile};
+
+/// A read that has been asked for.
+pub type Reading<'a> = Pin<Box<dyn Future<Output = io::Result<Bytes>> + Send + 'a>>;
+
+/// Supplies a project's files: a folder, memory, an editor's unsaved documents.
+///
+/// The name has been [validated](FileName::validate), so it stays inside the project. A file that
+/// does not exist gives [`io::ErrorKind::NotFound`].
+pub trait Source: Send + Sync + 'static {
+    /// Asks for a file. The runtime polls the answer, by default on a thread of its own.
+    fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a>;
+}
+
+impl<S: Source + ?Sized> Source for Arc<S> {
+    fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
+        (**self).read(file)
+    }
+}
+
+/// A project on disk.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    root: PathBuf,
+    assets: PathBuf,
+}
+
+impl Folder {
+    /// The files of `project`, whose `project.ron` is in `root`.
+    pub fn new(root: &Path, project: &Project) -> Self {
+        Self {
+            root: root.to_owned(),
+            assets: root.join(&project.assets),
+        }
+    }
+
+    /// The folder that holds `project.ron`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The folder where asset paths start.
+    pub fn assets(&self) -> &Path {
+        &self.assets
+    }
+
+    /// Where a file is.
+    pub fn path(&self, file: &FileName) -> PathBuf {
+        let folder = if matches!(file, FileName::Image(_)) {
+            &self.assets
+        } else {
+            &self.root
+        };
+        folder.join(file.path())
+    }
+
+    /// Reads the project file, a scene or a prefab.
+    pub fn text(&self, file: &FileName) -> Result<TextFile, Problem> {
+        text(file, std::fs::read(self.path(file)).map(Bytes::from))
+    }
+}
+
+impl Source for Folder {
+    fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
+        Box::pin(async { std::fs::read(self.path(file)).map(Bytes::from) })
+    }
+}
+
+/// Files held in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(HashMap<FileName, Bytes>);
+
+impl Memory {
+    /// Adds a file by its path: `"project.ron"`, `"town.scene.ron"`, `"art/hero.png"`.
+    pub fn with(mut self, path: &str, contents: impl Into<Bytes>) -> Self {
+        let file = FileName::from_path(path).unwrap_or_else(|| FileName::Image(path.into()));
+        self.0.insert(file, contents.into());
+        self
+    }
+}
+
+impl Source for Memory {
+    fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
+        Box::pin(async {
+            self.0
+                .get(file)
+                .cloned()
+                .ok_or_else(|| io::ErrorKind::NotFound.into())
+        })
+    }
+}
+
+/// The text of a file that has been read.
+pub(crate) fn text(file: &FileName, read: io::Result<Bytes>) -> Result<TextFile, Problem> {
+    let path = file.path();
+    let bytes =
+        read.map_err(|error| Problem::of_file(&path, Cause::Unreadable(error.to_string())))?;
+    TextFile::from_bytes(&path, bytes)
+}

@@ -1,0 +1,54 @@
+//! Despawns children first and last child first, which Bevy does in constant time for each.
+
+use bevy_ecs::prelude::*;
+
+use crate::components::world_transform;
+use crate::directory::Directory;
+use crate::scene::{Kept, Members};
+
+/// Despawns a scene with all that it owns.
+pub(crate) fn unload(world: &mut World, scene: Entity) {
+    despawn_members(world, scene);
+    world
+        .resource_mut::<Directory>()
+        .scenes
+        .retain(|listing| listing.entity != scene);
+    world.try_despawn(scene).ok();
+}
+
+/// Despawns what a scene owns.
+pub(crate) fn despawn_members(world: &mut World, scene: Entity) {
+    for entity in Members::of(world, scene).into_iter().rev() {
+        despawn_tree(world, entity);
+    }
+}
+
+/// Despawns an entity and all under it. A child that is flagged to be kept stays where it is in
+/// the world, without a parent.
+pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
+    let mut above = Vec::new();
+    let mut current = Some(root);
+    while let Some(entity) = current {
+        let Ok(doomed) = world.get_entity_mut(entity) else {
+            current = above.pop();
+            continue;
+        };
+        match doomed
+            .get::<Children>()
+            .and_then(|children| children.last().copied())
+        {
+            Some(child) if world.get::<Kept>(child).is_some_and(|kept| kept.flagged) => {
+                let place = world_transform(world, child).compute_transform();
+                world.entity_mut(child).remove::<ChildOf>().insert(place);
+            }
+            Some(child) if world.entities().contains_spawned(child) && !above.contains(&child) => {
+                above.push(entity);
+                current = Some(child);
+            }
+            _ => {
+                world.despawn(entity);
+                current = above.pop();
+            }
+        }
+    }
+}

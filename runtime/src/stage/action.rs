@@ -1,0 +1,182 @@
+//! What can be asked of the stage. Files, the preview and game code all ask in these words.
+
+use bevy_math::Vec2;
+use bevy_reflect::Reflect;
+use segue_format::{Address, SceneName, TransitionName, Value};
+
+use crate::types::Inline;
+
+/// A request to the stage.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(Clone)]
+pub enum Action {
+    /// Replaces the top level, additive scenes included, with a scene.
+    #[reflect(@Inline)]
+    Go(Entry),
+    /// Pauses the top level and adds one above it.
+    #[reflect(@Inline)]
+    Push(Entry),
+    /// Removes the top level and resumes the one below.
+    Pop {
+        /// One of the project's transitions. A cut if left out.
+        transition: Option<TransitionName>,
+        /// Components to put on the scene that resumes.
+        state: Vec<Value>,
+    },
+    /// Puts a scene into the top level, beside those that are there.
+    Add {
+        /// The scene to add.
+        scene: SceneName,
+        /// How far to move it.
+        offset: Vec2,
+        /// Stop once it is loaded, until the game allows it to go on.
+        hold: bool,
+    },
+    /// Takes an added scene out of the top level, or cancels its load.
+    Remove(SceneName),
+    /// Starts a new game: replaces the whole stack, and drops the kept entities.
+    #[reflect(@Inline)]
+    Reset(Entry),
+    /// Enters the top main scene afresh.
+    Reload {
+        /// One of the project's transitions. The scene's own if left out.
+        transition: Option<TransitionName>,
+    },
+    /// Loads a scene without entering it, so that entering it needs no wait.
+    Preload(SceneName),
+    /// Despawns an entity and its children.
+    Destroy(Address),
+    /// Sends a message to the game's systems.
+    Emit(String),
+    /// Asks the host to end the game.
+    Quit,
+}
+
+/// How a scene is entered.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Entry {
+    /// The scene to enter.
+    pub scene: SceneName,
+    /// The entity there at which travelers arrive.
+    pub at: Option<Arrival>,
+    /// One of the project's transitions. The scene's own if left out.
+    pub transition: Option<TransitionName>,
+    /// Components to put on the scene itself.
+    pub state: Vec<Value>,
+    /// Stop once it is loaded, until the game allows it to go on.
+    pub hold: bool,
+}
+
+/// An address in the scene that is being entered.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(opaque, Clone)]
+pub struct Arrival(pub Address);
+
+impl From<&str> for Arrival {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Entry {
+    /// Enters this scene.
+    pub fn new(scene: &str) -> Self {
+        Self {
+            scene: scene.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Puts the travelers at this entity of the scene.
+    pub fn at(self, address: &str) -> Self {
+        Self {
+            at: Some(address.into()),
+            ..self
+        }
+    }
+
+    /// Uses this one of the project's transitions.
+    pub fn transition(self, name: &str) -> Self {
+        Self {
+            transition: Some(name.into()),
+            ..self
+        }
+    }
+}
+
+impl Action {
+    /// `Go(scene: …)`.
+    pub fn go(scene: &str) -> Self {
+        Self::Go(Entry::new(scene))
+    }
+
+    /// `Push(scene: …)`.
+    pub fn push(scene: &str) -> Self {
+        Self::Push(Entry::new(scene))
+    }
+
+    /// `Pop()`.
+    pub fn pop() -> Self {
+        Self::Pop {
+            transition: None,
+            state: Vec::new(),
+        }
+    }
+
+    /// `Add(scene: …)`.
+    pub fn additive(scene: &str) -> Self {
+        Self::Add {
+            scene: scene.into(),
+            offset: Vec2::ZERO,
+            hold: false,
+        }
+    }
+
+    /// The scene that it names.
+    pub fn scene(&self) -> Option<&SceneName> {
+        match self {
+            Self::Add { scene, .. } | Self::Remove(scene) | Self::Preload(scene) => Some(scene),
+            _ => self.entry().map(|entry| &entry.scene),
+        }
+    }
+
+    pub(crate) fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Go(entry) | Self::Push(entry) | Self::Reset(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn transition(&self) -> Option<&TransitionName> {
+        match self {
+            Self::Pop { transition, .. } | Self::Reload { transition } => transition.as_ref(),
+            _ => self.entry()?.transition.as_ref(),
+        }
+    }
+
+    pub(crate) fn state(&self) -> &[Value] {
+        match self {
+            Self::Pop { state, .. } => state,
+            _ => self.entry().map_or(&[], |entry| &entry.state),
+        }
+    }
+
+    pub(crate) fn holds(&self) -> bool {
+        matches!(self, Self::Add { hold: true, .. }) || self.entry().is_some_and(|entry| entry.hold)
+    }
+
+    /// Whether it replaces a level, and so supersedes earlier requests for that level.
+    pub(crate) fn replaces(&self) -> bool {
+        matches!(self, Self::Go(_) | Self::Reset(_) | Self::Reload { .. })
+    }
+
+    /// Whether it changes which scene is on top, which is what has a transition.
+    pub(crate) fn swaps(&self) -> bool {
+        self.replaces() || matches!(self, Self::Push(_) | Self::Pop { .. })
+    }
+
+    /// Whether it builds on the top level as it finds it.
+    pub(crate) fn builds(&self) -> bool {
+        matches!(self, Self::Push(_) | Self::Add { .. })
+    }
+}

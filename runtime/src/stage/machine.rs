@@ -1,0 +1,398 @@
+//! The stage's rules: a state machine from requests, load results and time to [`Step`]s.
+//!
+//! It touches no world and no file. Whoever drives it calls [`Machine::begin_frame`], then does
+//! each step that [`Machine::next_step`] gives, reporting loads as they end.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+use segue_format::{Cause, Noun, SceneName, Transition, TransitionName};
+
+use super::curtain::{Curtain, Manner, Motion};
+use super::stack::{Loaded, Stack, Step};
+use super::{Action, EventKind, Failure, Handle, SceneEvent, Status};
+use crate::directory::Asker;
+
+#[derive(Debug, Default)]
+pub(super) struct Machine {
+    pub stack: Stack,
+    pub curtain: Option<Curtain>,
+    transitions: IndexMap<TransitionName, Transition>,
+    /// The requests made since this frame began.
+    inbox: Vec<Pending>,
+    /// The requests that have not ended, oldest first.
+    pending: VecDeque<Pending>,
+    frame_seconds: f32,
+}
+
+#[derive(Debug)]
+struct Pending {
+    request: Handle,
+    phase: Phase,
+    /// The replacement that it was made after, and falls with.
+    after: Option<Handle>,
+    /// The scene that it is about, and the level that was on top when it was taken up.
+    scene: SceneName,
+    level: Option<usize>,
+    transition: Option<Transition>,
+}
+
+#[derive(Debug)]
+enum Phase {
+    Waiting,
+    Loading,
+    Reported(Result<Loaded, Failure>),
+    Ready(Loaded),
+}
+
+impl Machine {
+    pub fn new(transitions: IndexMap<TransitionName, Transition>) -> Self {
+        Self {
+            transitions,
+            ..Self::default()
+        }
+    }
+
+    pub fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
+        let on_stack = |action: &Action| {
+            action.swaps() || matches!(action, Action::Add { .. } | Action::Remove(_))
+        };
+        let earlier = || {
+            let all = self
+                .pending
+                .iter()
+                .chain(&self.inbox)
+                .rev()
+                .map(|pending| &pending.request);
+            all.filter(|request| on_stack(request.action()) && !request.is_withdrawn())
+        };
+        let mut after = None;
+        if on_stack(&action) {
+            if let Some(same) = earlier().next().filter(|newest| *newest.action() == action) {
+                return same.clone();
+            }
+            after = earlier()
+                .find(|request| request.action().replaces())
+                .filter(|_| action.builds())
+                .cloned();
+        }
+        let scene = action
+            .scene()
+            .or(self.stack.top_scene())
+            .cloned()
+            .unwrap_or_default();
+        let request = Handle::new(action, asker);
+        let phase = Phase::Waiting;
+        self.inbox.push(Pending {
+            request: request.clone(),
+            phase,
+            after,
+            scene,
+            level: None,
+            transition: None,
+        });
+        request
+    }
+
+    pub fn begin_frame(&mut self, seconds: f32) {
+        self.frame_seconds = seconds;
+        if let Some(curtain) = &mut self.curtain {
+            curtain.moved = false;
+        }
+        let top = self.stack.top();
+        for new in std::mem::take(&mut self.inbox) {
+            match new.request.action() {
+                _ if new.request.is_withdrawn() => {}
+                action if action.replaces() => self
+                    .cancel(|old| old.request.action().replaces() || old.request.action().builds()),
+                Action::Remove(scene) => self.cancel(|old| {
+                    old.is_add_of(scene) && old.level.is_none_or(|level| Some(level) == top)
+                }),
+                _ => {}
+            }
+            self.pending.push_back(new);
+        }
+        self.cancel(|pending| pending.request.is_withdrawn());
+    }
+
+    /// Says how the load of a [`Step::Load`] ended.
+    pub fn report(&mut self, request: &Handle, result: Result<Loaded, Failure>) {
+        if let Some(pending) = self
+            .pending
+            .iter_mut()
+            .find(|pending| pending.request == *request)
+        {
+            pending.phase = Phase::Reported(result);
+        }
+    }
+
+    /// The next thing to do in this frame.
+    pub fn next_step(&mut self) -> Option<Step> {
+        while self.stack.steps.is_empty() {
+            if !((0..self.pending.len()).any(|index| self.progress(index)) || self.move_curtain()) {
+                return None;
+            }
+        }
+        self.stack.steps.pop_front()
+    }
+
+    /// Whether nothing more will happen unless a held request is allowed or a new one is made.
+    pub fn is_settled(&self) -> bool {
+        let at_rest = |(index, pending): (usize, &Pending)| match pending.phase {
+            _ if pending.request.is_withdrawn() => false,
+            Phase::Waiting => self.must_wait(index),
+            Phase::Ready(_) => pending.request.is_held(),
+            Phase::Loading | Phase::Reported(_) => false,
+        };
+        let still =
+            |curtain: &Curtain| matches!(curtain.motion, Motion::Closing(_)) && curtain.is_closed();
+        self.inbox.is_empty()
+            && self.curtain.as_ref().is_none_or(still)
+            && self.pending.iter().enumerate().all(at_rest)
+    }
+
+    /// Moves one request on as far as one decision, and says whether it moved.
+    fn progress(&mut self, index: usize) -> bool {
+        let pending = &self.pending[index];
+        let moved = match &pending.phase {
+            Phase::Waiting if pending.has_lost_its_ground() => {
+                Ok(self.end(index, Status::Cancelled, None))
+            }
+            Phase::Waiting if self.must_wait(index) => return false,
+            Phase::Waiting => self.take_up(index),
+            Phase::Reported(result) => result
+                .clone()
+                .and_then(|loaded| self.make_ready(index, loaded)),
+            _ if pending.request.action().swaps() => return self.stage_swap(index),
+            Phase::Ready(loaded) if !pending.request.is_held() => {
+                self.stack
+                    .add(&pending.request, pending.level.unwrap_or(0), loaded.clone());
+                Ok(self.end(index, Status::Active, None))
+            }
+            Phase::Loading | Phase::Ready(_) => return false,
+        };
+        if let Err(failure) = moved {
+            self.end(index, Status::Failed, Some(failure));
+        }
+        true
+    }
+
+    fn must_wait(&self, index: usize) -> bool {
+        let mut earlier = self.pending.range(..index);
+        match self.pending[index].request.action() {
+            Action::Push(_) | Action::Pop { .. } if self.curtain.is_some() => true,
+            Action::Add { scene, .. } => {
+                earlier.any(|other| other.request.action().swaps() || other.is_add_of(scene))
+            }
+            action => action.swaps() && earlier.any(|other| other.request.action().swaps()),
+        }
+    }
+
+    fn take_up(&mut self, index: usize) -> Result<(), Failure> {
+        let request = self.pending[index].request.clone();
+        let action = request.action();
+        let top = self.stack.levels.last();
+        let place = action
+            .scene()
+            .and_then(|scene| top?.scenes.iter().position(|other| other == scene));
+        let scene = match action {
+            Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
+                self.pending.remove(index);
+                self.stack.steps.push_back(Step::Act(request));
+                return Ok(());
+            }
+            Action::Remove(scene) if place == Some(0) => {
+                return Err(Failure::MainScene(scene.clone()));
+            }
+            Action::Remove(_) => {
+                place.into_iter().for_each(|place| self.stack.remove(place));
+                return Ok(self.end(index, Status::Active, None));
+            }
+            Action::Add { .. } if place.is_some() => {
+                return Ok(self.end(index, Status::Active, None));
+            }
+            Action::Add { .. } | Action::Reload { .. } if top.is_none() => {
+                return Err(Failure::EmptyStage);
+            }
+            Action::Pop { .. } => self
+                .stack
+                .levels
+                .iter()
+                .nth_back(1)
+                .map(|below| &below.scenes[0])
+                .ok_or(Failure::LastLevel)?,
+            _ => action
+                .scene()
+                .or(self.stack.top_scene())
+                .ok_or(Failure::EmptyStage)?,
+        }
+        .clone();
+        let transition = self.transition(action.transition())?;
+        let pending = &mut self.pending[index];
+        (pending.scene, pending.level, pending.transition) =
+            (scene.clone(), self.stack.top(), transition);
+        if matches!(action, Action::Pop { .. }) {
+            return self.make_ready(index, Loaded::default());
+        }
+        pending.phase = Phase::Loading;
+        request.advance(Status::Loading);
+        self.stack.announce(EventKind::Loading, scene.clone());
+        self.stack.steps.push_back(Step::Load(request, scene));
+        Ok(())
+    }
+
+    fn transition(&self, name: Option<&TransitionName>) -> Result<Option<Transition>, Failure> {
+        let unknown = |name: &TransitionName| {
+            Failure::Named(Cause::unknown(
+                Noun::Transition,
+                name,
+                self.transitions.keys(),
+            ))
+        };
+        name.map(|name| {
+            self.transitions
+                .get(name)
+                .cloned()
+                .ok_or_else(|| unknown(name))
+        })
+        .transpose()
+    }
+
+    fn make_ready(&mut self, index: usize, loaded: Loaded) -> Result<(), Failure> {
+        let pending = &self.pending[index];
+        if matches!(pending.request.action(), Action::Preload(_)) {
+            return Ok(self.end(index, Status::Ready, None));
+        }
+        // The first scene has nothing to give way to it.
+        if pending.request.action().swaps()
+            && pending.transition.is_none()
+            && self.stack.top().is_some()
+        {
+            self.pending[index].transition = self.transition(loaded.transition.as_ref())?;
+        }
+        self.pending[index].request.advance(Status::Ready);
+        self.pending[index].phase = Phase::Ready(loaded);
+        Ok(())
+    }
+
+    /// Starts, takes over or passes through the transition of a request that has been taken up.
+    fn stage_swap(&mut self, index: usize) -> bool {
+        let Pending {
+            request,
+            phase,
+            scene,
+            transition,
+            ..
+        } = &self.pending[index];
+        let ready = matches!(phase, Phase::Ready(_)) && !request.is_held();
+        let closing = Motion::Closing(request.clone());
+        match (
+            &mut self.curtain,
+            transition
+                .as_ref()
+                .map(|transition| (Manner::of(transition), transition)),
+        ) {
+            (Some(curtain), _) if curtain.motion == Motion::Opening => {
+                (curtain.motion, curtain.scene) = (closing, scene.clone());
+            }
+            (Some(curtain), _) if curtain.motion == closing && curtain.is_closed() && ready => {
+                // The swap's frame stays fully covered, however long it is.
+                (curtain.motion, curtain.moved) = (Motion::Opening, true);
+                self.swap(index);
+            }
+            (Some(_), _) => return false,
+            (None, Some((Manner::Cover, transition))) => {
+                self.raise(Curtain::new(transition.clone(), scene.clone(), closing))
+            }
+            (None, _) if !ready => return false,
+            (None, Some((Manner::Blend, transition))) => {
+                self.raise(Curtain::new(
+                    transition.clone(),
+                    scene.clone(),
+                    Motion::Blending,
+                ));
+                self.stack.steps.push_back(Step::Freeze);
+                self.swap(index);
+            }
+            (None, _) => self.swap(index),
+        }
+        true
+    }
+
+    fn raise(&mut self, curtain: Curtain) {
+        self.stack
+            .announce(EventKind::TransitionStarted, curtain.scene.clone());
+        self.curtain = Some(curtain);
+    }
+
+    fn swap(&mut self, index: usize) {
+        let pending = &self.pending[index];
+        if let Phase::Ready(loaded) = &pending.phase {
+            self.stack.swap(&pending.request, loaded.clone());
+        }
+        if self.curtain.is_some() {
+            self.stack
+                .announce(EventKind::TransitionSwapped, pending.scene.clone());
+        }
+        self.end(index, Status::Active, None);
+        let levels = self.stack.levels.len();
+        self.cancel(|other| {
+            other.is_add_of(&other.scene) && other.level.is_some_and(|level| level >= levels)
+        });
+    }
+
+    fn move_curtain(&mut self) -> bool {
+        let Some(curtain) = self.curtain.as_mut().filter(|curtain| !curtain.moved) else {
+            return false;
+        };
+        curtain.advance(self.frame_seconds);
+        if let Some(curtain) = self.curtain.take_if(|curtain| curtain.is_over()) {
+            self.stack
+                .announce(EventKind::TransitionEnded, curtain.scene);
+        }
+        true
+    }
+
+    fn cancel(&mut self, doomed: impl Fn(&Pending) -> bool) {
+        while let Some(index) = self.pending.iter().position(&doomed) {
+            self.end(index, Status::Cancelled, None);
+        }
+    }
+
+    fn end(&mut self, index: usize, status: Status, failure: Option<Failure>) {
+        let Some(Pending { request, scene, .. }) = self.pending.remove(index) else {
+            return;
+        };
+        request.finish(status, failure.clone());
+        if let Some(curtain) = self
+            .curtain
+            .as_mut()
+            .filter(|curtain| curtain.motion == Motion::Closing(request.clone()))
+        {
+            curtain.motion = Motion::Opening;
+        }
+        let kind = match status {
+            Status::Failed => EventKind::Failed,
+            Status::Cancelled => EventKind::Cancelled,
+            _ => return,
+        };
+        self.stack.steps.push_back(Step::Announce(SceneEvent {
+            kind,
+            scene,
+            failure,
+        }));
+    }
+}
+
+impl Pending {
+    fn is_add_of(&self, name: &SceneName) -> bool {
+        matches!(self.request.action(), Action::Add { scene, .. } if scene == name)
+    }
+
+    /// Whether it was to land on a new scene that is not coming.
+    fn has_lost_its_ground(&self) -> bool {
+        self.after
+            .as_ref()
+            .is_some_and(|after| matches!(after.status(), Status::Failed | Status::Cancelled))
+    }
+}
