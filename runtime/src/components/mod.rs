@@ -6,6 +6,7 @@
 mod button;
 mod camera;
 mod cue;
+mod propagate;
 mod transform;
 mod trigger;
 mod visual;
@@ -21,7 +22,8 @@ pub(crate) use self::camera::Views;
 pub use self::camera::{Anchor, Camera, Screen};
 pub use self::cue::{OnKey, Timer};
 pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
-pub(crate) use self::transform::{propagate, world_transform};
+pub(crate) use self::propagate::propagate;
+pub(crate) use self::transform::world_transform;
 pub use self::trigger::{Traveler, Trigger};
 pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text};
 pub use self::walker::{Solid, Walker};
@@ -57,13 +59,12 @@ pub(crate) fn settle(world: &mut World) {
 
 pub(crate) fn install(world: &mut World) {
     world.init_resource::<Focus>();
-    transform::install(world);
     let mut schedules = world.resource_mut::<Schedules>();
-    let after_cameras = transform::propagate.run_if(camera::has_moved);
+    let after_cameras = propagate.run_if(camera::has_moved);
     schedules.add_systems(
         Settle,
         (
-            transform::propagate,
+            propagate,
             camera::follow,
             after_cameras,
             trigger::cross,

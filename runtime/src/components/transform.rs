@@ -1,14 +1,9 @@
 //! The file's `Transform`, and places in the world. Live entities carry Bevy's own transform.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::ScheduleLabel;
 use bevy_math::{Affine2, Mat2, Quat, Rect, Vec2};
 use bevy_reflect::Reflect;
 use bevy_transform::components::{GlobalTransform, Transform};
-use bevy_transform::systems::{
-    StaticTransformOptimizations, mark_dirty_trees, propagate_parent_transforms,
-    sync_simple_transforms,
-};
 
 /// Where the entity is, relative to its parent.
 ///
@@ -118,23 +113,3 @@ pub(super) fn place(
     }
 }
 
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Propagate;
-
-pub(super) fn install(world: &mut World) {
-    bevy_tasks::ComputeTaskPool::get_or_init(Default::default);
-    world.init_resource::<StaticTransformOptimizations>();
-    let systems = (
-        mark_dirty_trees,
-        propagate_parent_transforms,
-        sync_simple_transforms,
-    );
-    world
-        .resource_mut::<Schedules>()
-        .add_systems(Propagate, systems.chain());
-}
-
-/// Runs Bevy's propagation. As one schedule, however often it runs, it handles each change once.
-pub(crate) fn propagate(world: &mut World) {
-    world.run_schedule(Propagate);
-}
