@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `segue` program.
+
+fn main() -> std::process::ExitCode {
+    segue_editor::cli::run()
+}

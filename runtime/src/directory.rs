@@ -88,6 +88,14 @@ impl Directory {
         }
     }
 
+    /// What was spawned for the entity at `index` of a scene's file. It may have gone since.
+    pub fn at_slot(&self, scene: &Listing, index: usize) -> Option<Entity> {
+        match *scene.slots.get(index)? {
+            Slot::Own(entity) => Some(entity),
+            Slot::Kept => self.kept.get(scene.template.resolved.nodes().get_index(index)?.0).copied(),
+        }
+    }
+
     /// With no asker, an address with no scene means the top main scene.
     pub fn find(
         &self,
@@ -99,12 +107,7 @@ impl Directory {
         let home = self.home(asker);
         let alive = |entity: &Entity| entities.contains_spawned(*entity);
         let kept = || self.kept.get(id).copied().filter(alive);
-        let inside = |scene: &Listing| match scene.slots
-            [scene.template.resolved.nodes().get_index_of(id)?]
-        {
-            Slot::Own(entity) => Some(entity).filter(alive),
-            Slot::Kept => kept(),
-        };
+        let inside = |scene: &Listing| self.at_slot(scene, scene.template.resolved.nodes().get_index_of(id)?).filter(alive);
         match scene {
             Some(name) => {
                 let scene = self.named(name, home.map(|home| home.level))?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use segue_format::{FileName, Resolved};
+use segue_format::{FileName, ImagePath, Resolved};
 
 use crate::directory::Directory;
-use crate::load::{Loader, Template, Threads};
+use crate::load::{Image, Loader, Template, Threads};
 use crate::setup::Segue;
 use crate::stage::Failure;
 
@@ -56,6 +56,19 @@ impl Draft {
         crate::components::propagate(world);
         self.template = Some(template);
         Ok(())
+    }
+
+    /// One of the project's images, if it can be read.
+    pub fn image(&self, path: &ImagePath) -> Option<Arc<Image>> {
+        let shelf = &self.world.resource::<Loader>().shelf;
+        pollster::block_on(shelf.image(path)).ok()?;
+        shelf.cached_image(path)
+    }
+
+    /// The live entity for the one at this index of [`resolved`](Self::resolved).
+    pub fn entity(&self, index: usize) -> Option<Entity> {
+        let directory = self.world.resource::<Directory>();
+        directory.at_slot(directory.scenes.first()?, index)
     }
 
     /// The file that is shown, with its prefabs expanded.

@@ -13,7 +13,7 @@ use bevy_math::{Affine2, Rect, Vec2};
 use segue_format::Color;
 
 pub use self::effect::{Fill, Triangle, triangles};
-use crate::components::{Shape, Text};
+use crate::components::{Shape, Text, Views};
 use crate::load::Image;
 use crate::stage::Stage;
 
@@ -109,6 +109,11 @@ pub fn picture(world: &mut World) -> Picture {
         frozen: stage.frozen.clone(),
         transition: transition.unwrap_or_default(),
     }
+}
+
+/// The entities that are pinned to the screen, each with the point on it that it is measured from.
+pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
+    world.run_system_cached(|views: Views| views.pins()).expect("the runtime is installed")
 }
 
 /// What the cameras see.

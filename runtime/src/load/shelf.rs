@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use futures_util::future::{join_all, try_join, try_join_all};
-use segue_format::{Cause, FileName, ImagePath, Noun, Outline, PrefabName, Resolved, SceneName};
+use segue_format::{Cause, FileName, ImagePath, Outline, PrefabName, Resolved, SceneName};
 
 use super::{Image, Template};
 use crate::source::{self, Source};
@@ -145,12 +145,7 @@ impl Shelf {
             .as_ref()
             .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
         {
-            let noun = if matches!(file, FileName::Prefab(_)) {
-                Noun::Prefab
-            } else {
-                Noun::Scene
-            };
-            return Err(Failure::Named(Cause::unknown(noun, file.name(), [""; 0])));
+            return Err(Failure::Named(Cause::unknown_file(file, [])));
         }
         Ok(Arc::new(Outline::read(source::text(file, read)?)?))
     }
@@ -178,7 +173,7 @@ impl Shelf {
             .read(&file)
             .await
             .map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => Cause::unknown(Noun::Image, path, [""; 0]),
+                io::ErrorKind::NotFound => Cause::unknown_file(&file, []),
                 _ => unusable(error.to_string()),
             })?;
         let image = Arc::new(Image::decode(&bytes).map_err(unusable)?);

@@ -4,7 +4,6 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use segue_format::{Address, Reader, SceneName, Value};
 
-use super::run::explain;
 use super::{Expectation, Run};
 use crate::components::{Camera, world_position};
 use crate::directory::Addresses;
@@ -146,7 +145,7 @@ impl Run {
     fn has(&self, address: &Address, written: &Value) -> Result<(), String> {
         let entity = self.entity(address)?;
         let merged = live::merged(&self.world, entity, written)
-            .map_err(|error| explain(error.cause().clone()))?;
+            .map_err(|error| error.cause().message())?;
         let actual = live::component(&self.world, entity, written.name().unwrap_or_default());
         let found = actual
             .as_ref()
@@ -233,7 +232,7 @@ fn pattern(written: &Value) -> Result<impl Fn(&SceneEvent) -> bool, String> {
         ));
     };
     let kind = Types::reader_of::<EventKind>()(&mut Reader::new(name, 0))
-        .map_err(|error| explain(error.cause().clone()))?;
+        .map_err(|error| error.cause().message())?;
     Ok(move |event: &SceneEvent| event.kind == kind && *event.scene == **scene)
 }
 

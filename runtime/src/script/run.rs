@@ -16,7 +16,7 @@ use crate::input::Input;
 use crate::load::{Loader, Threads};
 use crate::scene::Owner;
 use crate::setup::Segue;
-use crate::stage::{Action, Failure, Handle, SceneEvent, Stage};
+use crate::stage::{Action, Handle, SceneEvent, Stage};
 
 const FRAME: f32 = 1.0 / 60.0;
 const PATIENCE: u32 = 3600;
@@ -104,7 +104,7 @@ impl Run {
             Step::Set(address, component) => {
                 let entity = self.entity(address)?;
                 crate::live::merge(&mut self.world, entity, component)
-                    .map_err(|error| explain(error.cause().clone()))?;
+                    .map_err(|error| error.cause().message())?;
             }
             Step::Delay(name, frames) => self.fault(name, |fault| fault.frames = *frames),
             Step::Fail(name) => self.fault(name, |fault| fault.fails = true),
@@ -120,7 +120,7 @@ impl Run {
         let mut input = self.world.resource_mut::<Input>();
         let key = input
             .key_for(name)
-            .ok_or_else(|| explain(Cause::unknown(Noun::Key, name, KEYS)))?
+            .ok_or_else(|| Cause::unknown(Noun::Key, name, KEYS).message())?
             .to_owned();
         input.press(&key);
         self.frames(frames);
@@ -166,10 +166,6 @@ impl Run {
             .newest_request(scene)
             .ok_or_else(|| format!("nothing has asked for \"{scene}\""))
     }
-}
-
-pub(super) fn explain(cause: Cause) -> String {
-    Failure::Named(cause).to_string()
 }
 
 fn screen_position(

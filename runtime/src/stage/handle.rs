@@ -30,7 +30,7 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Failure {
     /// Something that the request names is wrong.
-    #[error("{0}{help}", help = .0.help().map(|help| format!("; {help}")).unwrap_or_default())]
+    #[error("{}", .0.message())]
     Named(Cause),
     /// A file is broken, or names something that is missing.
     #[error(transparent)]

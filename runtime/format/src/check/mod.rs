@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         for Spanned { value, span } in outline.prefabs() {
             note(
                 *span,
-                self.exists(FileName::Prefab(value.clone()), Noun::Prefab),
+                self.exists(FileName::Prefab(value.clone())),
             );
         }
         // Resolving cannot tell a missing prefab from a broken one, nor suggest a name.
@@ -208,18 +208,15 @@ impl<'a> Checker<'a> {
     }
 
     fn scene(&self, name: &str) -> Result<(), Cause> {
-        self.exists(FileName::Scene(name.into()), Noun::Scene)
+        self.exists(FileName::Scene(name.into()))
     }
 
-    fn exists(&self, file: FileName, noun: Noun) -> Result<(), Cause> {
+    fn exists(&self, file: FileName) -> Result<(), Cause> {
         if self.contents.texts.contains_key(&file) {
             return Ok(());
         }
         file.validate()?;
-        let alike =
-            |other: &&FileName| std::mem::discriminant(*other) == std::mem::discriminant(&file);
-        let known = self.contents.texts.keys().filter(alike).map(FileName::name);
-        Err(Cause::unknown(noun, file.name(), known))
+        Err(Cause::unknown_file(&file, self.contents.texts.keys()))
     }
 
     fn transition(&self, name: &str) -> Result<(), Cause> {
@@ -261,7 +258,7 @@ impl<'a> Checker<'a> {
             Some(nodes) if !nodes.contains_key(&at.id) => {
                 Err(Cause::unknown(Noun::Entity, &at.id, nodes.keys()))
             }
-            None if at.scene.is_some() => self.exists(scene, Noun::Scene),
+            None if at.scene.is_some() => self.exists(scene),
             _ => Ok(()),
         }
     }

@@ -101,16 +101,8 @@ impl Authored {
 
     /// The field of this name, added at its usual place if it is missing.
     fn slot(&mut self, field: &str) -> &mut Value {
-        if self.0.field(field).is_none() {
-            let rank = |name: &str| ORDER.iter().position(|known| *known == name);
-            let fields = self.0.fields_mut();
-            let later = fields.iter().position(|(name, _)| rank(name) > rank(field));
-            fields.insert(
-                later.unwrap_or(fields.len()),
-                (field.into(), Value::default()),
-            );
-        }
-        self.0.field_mut(field)
+        let rank = |name: &str| ORDER.iter().position(|known| *known == name);
+        self.0.field_before(field, |other| rank(other) > rank(field))
     }
 
     fn overrides(&self) -> &[(Value, Value)] {

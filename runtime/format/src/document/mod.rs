@@ -102,6 +102,16 @@ impl Document {
         self.records.contains_key(id)
     }
 
+    /// The entity whose text holds the byte at `offset`.
+    pub fn entity_at(&self, offset: usize) -> Option<&EntityId> {
+        let mut end = self.frame.head.len();
+        self.records.iter().find_map(|(id, record)| {
+            let start = end;
+            end += record.0.len();
+            (start..end).contains(&offset).then_some(id)
+        })
+    }
+
     /// Applies a change, and returns the one that takes it back.
     pub fn apply(&mut self, change: Change) -> Change {
         let Change {
@@ -136,8 +146,12 @@ impl Document {
         self.frame.text().parse()
     }
 
-    /// Changes the file's fields other than `entities`. `None` means that nothing would change.
-    pub fn edit_header(&self, change: impl FnOnce(&mut Value)) -> Result<Option<Change>> {
+    /// Writes or clears one of the file's settings. `None` means that nothing would change.
+    pub fn set_setting(&self, field: &str, value: Option<Value>) -> Result<Option<Change>> {
+        self.edit_header(|header| set_setting(header, field, value))
+    }
+
+    fn edit_header(&self, change: impl FnOnce(&mut Value)) -> Result<Option<Change>> {
         let frame = self.frame.edited(&self.style, change)?;
         let change = |frame| Change {
             frame: Some(frame),
@@ -159,12 +173,20 @@ impl Document {
         Ok(Authored::of(entry, inner))
     }
 
-    /// Changes what this file writes about an entity. `None` means that nothing would change.
+    /// Changes what this file writes about an entity. The empty id is the scene itself, whose
+    /// components are its `state`. `None` means that nothing would change.
     pub fn edit(
         &self,
         id: &EntityId,
-        change: impl FnOnce(&mut Authored),
-    ) -> Result<Option<Change>> {
+        change: impl FnOnce(&mut Authored)) -> Result<Option<Change>> {
+        if id.is_empty() {
+            return self.edit_header(|header| {
+                let mut scene = Authored::default();
+                scene.set("components", header.field("state").cloned());
+                change(&mut scene);
+                set_setting(header, "state", scene.get("components").cloned());
+            });
+        }
         let (record, inner) = self.route(id)?;
         let change = |entry: &mut Value| Authored::edit(entry, inner, change);
         let Some(at) = record else {
@@ -278,6 +300,14 @@ impl Document {
 
     fn unknown(&self, id: &EntityId) -> crate::Error {
         Cause::unknown(Noun::Entity, id, self.ids()).at(Span::default())
+    }
+}
+
+/// A new setting goes before the entities, where it can be seen.
+fn set_setting(header: &mut Value, field: &str, value: Option<Value>) {
+    match value {
+        Some(value) => *header.field_before(field, |other| other == "entities") = value,
+        None => header.remove_field(field),
     }
 }
 

@@ -103,8 +103,9 @@ impl Survey {
         if let Some(index) = done {
             return Ok(index);
         }
-        FileName::Prefab(name.clone()).validate()?;
-        let unknown = || Cause::unknown(Noun::Prefab, name, [""; 0]);
+        let file = FileName::Prefab(name.clone());
+        file.validate()?;
+        let unknown = || Cause::unknown_file(&file, []);
         let outline = prefabs(name).ok_or_else(unknown)?;
         self.open.push(name.clone());
         let index = self.visit(outline, prefabs);

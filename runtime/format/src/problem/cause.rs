@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::{Error, Severity};
 use crate::limits;
-use crate::names::EntityId;
+use crate::names::{EntityId, FileName};
 use crate::syntax::Span;
 
 /// What is wrong. The variants' fields are the words of their messages.
@@ -117,6 +117,18 @@ impl Cause {
         }
     }
 
+    /// There is no such file among `known`.
+    pub fn unknown_file<'a>(file: &FileName, known: impl IntoIterator<Item = &'a FileName>) -> Self {
+        let noun = |file: &FileName| match file {
+            FileName::Prefab(_) => Some(Noun::Prefab),
+            FileName::Image(_) => Some(Noun::Image),
+            FileName::Scene(_) => Some(Noun::Scene),
+            FileName::Project => None,
+        };
+        let alike = known.into_iter().filter(|other| noun(other) == noun(file));
+        Self::unknown(noun(file).unwrap_or(Noun::Scene), file.name(), alike.map(FileName::name))
+    }
+
     /// `owner` has the fields or variants `known`, and `name` is not one.
     pub fn unknown_member(
         owner: &str,
@@ -183,6 +195,14 @@ impl Cause {
             | Self::TooManyEntities => "limit",
         };
         code.to_owned()
+    }
+
+    /// What is wrong and, where that can be guessed, how to mend it.
+    pub fn message(&self) -> String {
+        match self.help() {
+            Some(help) => format!("{self}; {help}"),
+            None => self.to_string(),
+        }
     }
 
     /// How to mend it, where that can be guessed.

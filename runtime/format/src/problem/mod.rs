@@ -93,14 +93,6 @@ impl Problem {
         };
         renderer.render(&[level.primary_title(self.cause.to_string()).element(snippet)])
     }
-
-    /// What is wrong and how to mend it, without the place.
-    pub fn message(&self) -> String {
-        match self.cause.help() {
-            Some(help) => format!("{}; {help}", self.cause),
-            None => self.cause.to_string(),
-        }
-    }
 }
 
 impl fmt::Display for Problem {
@@ -108,7 +100,7 @@ impl fmt::Display for Problem {
         let Self {
             file, line, column, ..
         } = self;
-        write!(f, "{file}:{line}:{column}: {}", self.message())
+        write!(f, "{file}:{line}:{column}: {}", self.cause.message())
     }
 }
 

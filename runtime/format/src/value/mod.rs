@@ -110,14 +110,17 @@ impl Value {
     /// The field of this name, added last as `()` if it is missing. What is not a struct becomes
     /// one.
     pub fn field_mut(&mut self, name: &str) -> &mut Value {
+        self.field_before(name, |_| false)
+    }
+
+    /// As [`field_mut`](Self::field_mut), but a missing field is added before the first that is `later`.
+    pub fn field_before(&mut self, name: &str, later: impl Fn(&str) -> bool) -> &mut Value {
         let fields = self.fields_mut();
-        let index = fields
-            .iter()
-            .position(|(field, _)| field == name)
-            .unwrap_or_else(|| {
-                fields.push((name.into(), Self::default()));
-                fields.len() - 1
-            });
+        let index = fields.iter().position(|(field, _)| field == name).unwrap_or_else(|| {
+            let index = fields.iter().position(|(field, _)| later(field)).unwrap_or(fields.len());
+            fields.insert(index, (name.into(), Self::default()));
+            index
+        });
         &mut fields[index].1
     }
 

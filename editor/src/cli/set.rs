@@ -1,0 +1,40 @@
+//! `segue set`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use segue_format::{Address, EntityId, FileName, SceneName, Value};
+
+use crate::editing::{Command, Edit, Editor};
+
+#[derive(clap::Args)]
+pub(super) struct Set {
+    /// The project
+    project: PathBuf,
+    /// The entity: town:door, town:guard/sword, town: for the scene's state, or prefabs/guard:. for
+    /// a prefab's root
+    #[arg(value_parser = in_a_file)]
+    address: (SceneName, EntityId),
+    /// The component, with the fields to change: 'Transform(z: 2)'
+    component: Value,
+}
+
+fn in_a_file(text: &str) -> Result<(SceneName, EntityId), String> {
+    let Address { scene, id } = text.into();
+    Ok((scene.ok_or(format!("it needs a scene before it, as in town:{text}"))?, id))
+}
+
+impl Set {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut editor = Editor::open(&super::project_root(&self.project));
+        let (name, id) = self.address;
+        let (scene, prefab) = (FileName::Scene(name.clone()), FileName::Prefab((*name).into()));
+        let in_prefab = editor.exists(&prefab) && (id.is_root() || !editor.exists(&scene));
+        let id = if in_prefab && id.is_empty() { EntityId::ROOT } else { id };
+        editor.apply(Command::Open(if in_prefab { prefab } else { scene }))?;
+        editor.apply(Command::Edit(Edit::Merge(id, self.component)))?;
+        editor.apply(Command::Save)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

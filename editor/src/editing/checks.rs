@@ -1,0 +1,40 @@
+//! Runs the project's checks on a thread, so that typing never waits for them.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use segue_format::{Problem, check};
+
+use super::{Editor, Wake};
+use crate::disk;
+
+/// The problems of a project, kept up to date with its editor.
+#[derive(Default)]
+pub struct Checks {
+    /// What the newest finished run found.
+    pub problems: Vec<Problem>,
+    running: Option<Receiver<Vec<Problem>>>,
+    /// The editor's revision when the newest run began.
+    checked: Option<u64>,
+}
+
+impl Checks {
+    /// Takes a finished run's result, and starts another if the editor has changed since.
+    pub fn follow(&mut self, editor: &Editor, wake: &Wake) {
+        if let Some(receiver) = &self.running {
+            match receiver.try_recv() {
+                Err(TryRecvError::Empty) => return,
+                result => (self.problems, self.running) = (result.unwrap_or_default(), None),
+            }
+        }
+        if editor.in_gesture() || self.checked.replace(editor.revision()) == Some(editor.revision()) {
+            return;
+        }
+        let (files, schema, wake) = (editor.unsaved.files().clone(), editor.schema.clone(), wake.clone());
+        let (sender, receiver) = channel();
+        std::thread::spawn(move || {
+            sender.send(check(&disk::contents(&files.folder, files.texts), &schema)).ok();
+            wake();
+        });
+        self.running = Some(receiver);
+    }
+}

@@ -1,0 +1,122 @@
+//! The real runtime, playing the documents as they are. It has no rules of its own.
+
+use std::collections::VecDeque;
+
+use bevy_ecs::prelude::*;
+use segue::draw::{self, Picture};
+use segue::{Action, Emitted, Input, Loader, SceneEvent, Segue, Stage};
+use segue_format::{FileName, SceneName};
+
+/// The length of a frame that is stepped.
+const STEP: f32 = 1.0 / 60.0;
+/// How many lines the log keeps.
+const LOG_LINES: usize = 2000;
+
+/// A game in progress.
+pub struct Preview {
+    world: World,
+    /// Whether frames run only when stepped.
+    pub paused: bool,
+    picture: Picture,
+}
+
+/// What the stage has announced, oldest first.
+#[derive(Resource, Default)]
+struct Log {
+    frame: u64,
+    lines: VecDeque<LogLine>,
+}
+
+/// One line of the preview's log.
+pub struct LogLine {
+    /// The frame in which it happened, from 1.
+    pub frame: u64,
+    /// What happened, as a play script writes it.
+    pub event: String,
+    /// Why, if it was a failure.
+    pub failure: Option<String>,
+}
+
+impl Log {
+    fn add(&mut self, event: String, failure: Option<String>) {
+        self.lines.push_back(LogLine { frame: self.frame, event, failure });
+        if self.lines.len() > LOG_LINES {
+            self.lines.pop_front();
+        }
+    }
+}
+
+impl Preview {
+    /// Starts the game at `scene`.
+    pub fn start(segue: &Segue, scene: SceneName) -> Self {
+        let mut segue = segue.clone();
+        segue.project.start = Some(scene);
+        let mut world = World::new();
+        world.init_resource::<Log>();
+        world.add_observer(|event: On<SceneEvent>, mut log: ResMut<Log>| {
+            log.add(event.to_string(), event.failure.as_ref().map(ToString::to_string));
+        });
+        world.add_observer(|event: On<Emitted>, mut log: ResMut<Log>| log.add(format!("Emit({:?})", event.name), None));
+        segue.install(&mut world);
+        Self { picture: draw::picture(&mut world), world, paused: false }
+    }
+
+    /// Runs a frame of this length, unless it is paused.
+    pub fn advance(&mut self, seconds: f32) {
+        if !self.paused {
+            self.run_frame(seconds);
+        }
+    }
+
+    /// Pauses, and runs one frame.
+    pub fn step(&mut self) {
+        self.paused = true;
+        self.run_frame(STEP);
+    }
+
+    fn run_frame(&mut self, seconds: f32) {
+        self.world.resource_mut::<Log>().frame += 1;
+        segue::frame(&mut self.world, seconds);
+        self.picture = draw::picture(&mut self.world);
+    }
+
+    /// Asks for something, as game code would.
+    pub fn request(&mut self, action: Action) {
+        self.world.resource_mut::<Stage>().request(action);
+    }
+
+    /// Has the next entry into a scene read this file again.
+    pub fn forget(&mut self, file: &FileName) {
+        self.world.resource_mut::<Loader>().forget(file);
+    }
+
+    /// Where to report the keys and the pointer.
+    pub fn input(&mut self) -> Mut<'_, Input> {
+        self.world.resource_mut()
+    }
+
+    /// The game's world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What is on stage.
+    pub fn stage(&self) -> &Stage {
+        self.world.resource()
+    }
+
+    /// The newest frame's picture.
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    /// How many frames have run.
+    pub fn frame(&self) -> u64 {
+        self.world.resource::<Log>().frame
+    }
+
+    /// What the stage has announced, oldest first.
+    pub fn log(&self) -> &VecDeque<LogLine> {
+        &self.world.resource::<Log>().lines
+    }
+}

@@ -1,0 +1,3 @@
+//! x
+/// x
+pub fn run(_: &std::path::Path) -> anyhow::Result<()> { Ok(()) }
