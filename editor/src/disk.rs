@@ -16,17 +16,25 @@ pub type Listing = BTreeMap<FileName, Option<(SystemTime, u64)>>;
 /// The folder of the project that `path` means: that folder, one that holds it as `scenes` or
 /// `assets`, or anything inside it.
 pub fn find_project(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok().filter(|path| path.exists())?;
+    let path = std::path::absolute(path)
+        .ok()
+        .filter(|path| path.exists())?;
     let is_project = |folder: &PathBuf| folder.join(FileName::Project.path()).is_file();
     let near = [path.clone(), path.join("scenes"), path.join("assets")];
-    near.into_iter().chain(path.canonicalize().ok()?.ancestors().map(Path::to_owned)).find(is_project)?.canonicalize().ok()
+    near.into_iter()
+        .chain(path.canonicalize().ok()?.ancestors().map(Path::to_owned))
+        .find(is_project)?
+        .canonicalize()
+        .ok()
 }
 
 /// The project in `root`. If its project file is broken the settings are the defaults, and the
 /// checks say why.
 pub fn open_project(root: &Path) -> (Project, Folder) {
     let file = Folder::new(root, &Project::default()).text(&FileName::Project);
-    let project = file.and_then(|file| Project::read(&file)).unwrap_or_default();
+    let project = file
+        .and_then(|file| Project::read(&file))
+        .unwrap_or_default();
     let folder = Folder::new(root, &project);
     (project, folder)
 }
@@ -39,34 +47,65 @@ pub fn walk(root: &Path) -> impl Iterator<Item = (String, DirEntry)> {
         let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         entry.depth() == 0 || !(hidden || apart("CACHEDIR.TAG") || apart("project.ron"))
     };
-    let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(ours);
-    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let entries = WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(ours);
+    let files = entries
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     files.filter_map(move |entry| Some((relative(root, entry.path())?, entry)))
 }
 
 /// `path` from `root`, with `/` between its parts on every system.
 pub fn relative(root: &Path, path: &Path) -> Option<String> {
-    let parts: Option<Vec<_>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+    let parts: Option<Vec<_>> = path
+        .strip_prefix(root)
+        .ok()?
+        .iter()
+        .map(|part| part.to_str())
+        .collect();
     Some(parts?.join("/"))
 }
 
 /// The project file, the scenes, the prefabs and the images.
 pub fn list(folder: &Folder) -> Listing {
-    let texts = walk(folder.root()).filter_map(|(path, entry)| Some((FileName::from_path(&path)?, entry)));
+    let texts =
+        walk(folder.root()).filter_map(|(path, entry)| Some((FileName::from_path(&path)?, entry)));
     let images = walk(folder.assets()).filter(|(path, _)| path.to_lowercase().ends_with(".png"));
     let images = images.map(|(path, entry)| (FileName::Image(path.as_str().into()), entry));
-    let stamp = |entry: DirEntry| entry.metadata().ok().and_then(|data| Some((data.modified().ok()?, data.len())));
-    texts.chain(images).map(|(name, entry)| (name, stamp(entry))).collect()
+    let stamp = |entry: DirEntry| {
+        entry
+            .metadata()
+            .ok()
+            .and_then(|data| Some((data.modified().ok()?, data.len())))
+    };
+    texts
+        .chain(images)
+        .map(|(name, entry)| (name, stamp(entry)))
+        .collect()
 }
 
 /// Everything in a project, with the `unsaved` texts in place of what is on disk.
 pub fn contents(folder: &Folder, unsaved: BTreeMap<FileName, TextFile>) -> Contents {
-    let texts = unsaved.into_iter().map(|(name, text)| (name, Ok(text))).collect();
-    let mut contents = Contents { texts, ..Contents::default() };
+    let texts = unsaved
+        .into_iter()
+        .map(|(name, text)| (name, Ok(text)))
+        .collect();
+    let mut contents = Contents {
+        texts,
+        ..Contents::default()
+    };
     for name in list(folder).into_keys() {
         match name {
             FileName::Image(path) => _ = contents.images.insert(path),
-            _ => _ = contents.texts.entry(name).or_insert_with_key(|name| folder.text(name)),
+            _ => {
+                _ = contents
+                    .texts
+                    .entry(name)
+                    .or_insert_with_key(|name| folder.text(name))
+            }
         }
     }
     contents
@@ -75,8 +114,14 @@ pub fn contents(folder: &Folder, unsaved: BTreeMap<FileName, TextFile>) -> Conte
 /// Replaces a file whole or not at all. A link stays a link, and permissions stay as they are.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if path.metadata().is_ok_and(|data| data.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    if path
+        .metadata()
+        .is_ok_and(|data| data.permissions().readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
     }
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     let mut file = AtomicWriteFile::open(path)?;

@@ -39,7 +39,11 @@ pub struct LogLine {
 
 impl Log {
     fn add(&mut self, event: String, failure: Option<String>) {
-        self.lines.push_back(LogLine { frame: self.frame, event, failure });
+        self.lines.push_back(LogLine {
+            frame: self.frame,
+            event,
+            failure,
+        });
         if self.lines.len() > LOG_LINES {
             self.lines.pop_front();
         }
@@ -54,11 +58,20 @@ impl Preview {
         let mut world = World::new();
         world.init_resource::<Log>();
         world.add_observer(|event: On<SceneEvent>, mut log: ResMut<Log>| {
-            log.add(event.to_string(), event.failure.as_ref().map(ToString::to_string));
+            log.add(
+                event.to_string(),
+                event.failure.as_ref().map(ToString::to_string),
+            );
         });
-        world.add_observer(|event: On<Emitted>, mut log: ResMut<Log>| log.add(format!("Emit({:?})", event.name), None));
+        world.add_observer(|event: On<Emitted>, mut log: ResMut<Log>| {
+            log.add(format!("Emit({:?})", event.name), None)
+        });
         segue.install(&mut world);
-        Self { picture: draw::picture(&mut world), world, paused: false }
+        Self {
+            picture: draw::picture(&mut world),
+            world,
+            paused: false,
+        }
     }
 
     /// Runs a frame of this length, unless it is paused.

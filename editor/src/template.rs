@@ -27,10 +27,19 @@ const FILES: [(&str, &[u8]); 8] = files![
 /// Makes a project in `folder`, named after it. If any of its files exists, nothing is written.
 pub fn create(folder: &Path) -> Result<()> {
     let absolute = std::path::absolute(folder)?;
-    let name = absolute.file_name().map_or("Untitled".into(), |name| name.to_string_lossy());
+    let name = absolute
+        .file_name()
+        .map_or("Untitled".into(), |name| name.to_string_lossy());
     let project = PROJECT.replace("\"Untitled\"", &Value::from(&*name).to_string());
-    let files = || [("project.ron", project.as_bytes())].into_iter().chain(FILES);
-    if let Some(taken) = files().map(|(path, _)| folder.join(path)).find(|path| path.symlink_metadata().is_ok()) {
+    let files = || {
+        [("project.ron", project.as_bytes())]
+            .into_iter()
+            .chain(FILES)
+    };
+    if let Some(taken) = files()
+        .map(|(path, _)| folder.join(path))
+        .find(|path| path.symlink_metadata().is_ok())
+    {
         bail!("{} exists already, so nothing was written", taken.display());
     }
     files().try_for_each(|(path, contents)| {

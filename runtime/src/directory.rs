@@ -92,7 +92,10 @@ impl Directory {
     pub fn at_slot(&self, scene: &Listing, index: usize) -> Option<Entity> {
         match *scene.slots.get(index)? {
             Slot::Own(entity) => Some(entity),
-            Slot::Kept => self.kept.get(scene.template.resolved.nodes().get_index(index)?.0).copied(),
+            Slot::Kept => self
+                .kept
+                .get(scene.template.resolved.nodes().get_index(index)?.0)
+                .copied(),
         }
     }
 
@@ -107,7 +110,10 @@ impl Directory {
         let home = self.home(asker);
         let alive = |entity: &Entity| entities.contains_spawned(*entity);
         let kept = || self.kept.get(id).copied().filter(alive);
-        let inside = |scene: &Listing| self.at_slot(scene, scene.template.resolved.nodes().get_index_of(id)?).filter(alive);
+        let inside = |scene: &Listing| {
+            self.at_slot(scene, scene.template.resolved.nodes().get_index_of(id)?)
+                .filter(alive)
+        };
         match scene {
             Some(name) => {
                 let scene = self.named(name, home.map(|home| home.level))?;

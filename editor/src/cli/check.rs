@@ -37,15 +37,30 @@ impl Check {
         let problems = check(&contents, &Types::default().schema());
         let mut out = std::io::BufWriter::new(stdout());
         if self.json {
-            serde_json::to_writer_pretty(&mut out, &problems.iter().map(record).collect::<Vec<_>>())?;
+            serde_json::to_writer_pretty(
+                &mut out,
+                &problems.iter().map(record).collect::<Vec<_>>(),
+            )?;
             writeln!(out)?;
         } else {
             for problem in &problems {
                 writeln!(out, "{}\n", super::report(problem, stdout()))?;
             }
-            let count = |severity| problems.iter().filter(|problem| problem.cause.severity() == severity).count();
-            let (errors, warnings) = (counted(count(Severity::Error), "error"), counted(count(Severity::Warning), "warning"));
-            writeln!(out, "Checked {}: {errors}, {warnings}", counted(contents.texts.len(), "file"))?;
+            let count = |severity| {
+                problems
+                    .iter()
+                    .filter(|problem| problem.cause.severity() == severity)
+                    .count()
+            };
+            let (errors, warnings) = (
+                counted(count(Severity::Error), "error"),
+                counted(count(Severity::Warning), "warning"),
+            );
+            writeln!(
+                out,
+                "Checked {}: {errors}, {warnings}",
+                counted(contents.texts.len(), "file")
+            )?;
         }
         out.flush()?;
         Ok(super::status(has_errors(&problems)))
@@ -53,8 +68,21 @@ impl Check {
 }
 
 fn record(problem: &Problem) -> Record<'_> {
-    let Problem { cause, file, line, column, .. } = problem;
-    Record { severity: cause.severity(), code: cause.code(), file, line: *line, column: *column, message: cause.message() }
+    let Problem {
+        cause,
+        file,
+        line,
+        column,
+        ..
+    } = problem;
+    Record {
+        severity: cause.severity(),
+        code: cause.code(),
+        file,
+        line: *line,
+        column: *column,
+        message: cause.message(),
+    }
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -62,8 +62,13 @@ pub fn run() -> ExitCode {
         Some(Command::Render(render)) => render.run(),
     };
     outcome.unwrap_or_else(|error| {
-        match (error.downcast_ref::<Problem>(), error.downcast_ref::<Refusal>()) {
-            (Some(problem), _) | (_, Some(Refusal::File(problem))) => eprintln!("{}", report(problem, std::io::stderr())),
+        match (
+            error.downcast_ref::<Problem>(),
+            error.downcast_ref::<Refusal>(),
+        ) {
+            (Some(problem), _) | (_, Some(Refusal::File(problem))) => {
+                eprintln!("{}", report(problem, std::io::stderr()))
+            }
             _ => eprintln!("error: {error:#}"),
         }
         ExitCode::FAILURE
@@ -72,7 +77,10 @@ pub fn run() -> ExitCode {
 
 fn edit(path: Option<&Path>) -> Result<ExitCode> {
     if let Some(missing) = path.filter(|path| !path.exists()) {
-        misuse(format!("`{}` is neither a command nor a path that exists", missing.display()));
+        misuse(format!(
+            "`{}` is neither a command nor a path that exists",
+            missing.display()
+        ));
     }
     ui::run(path.unwrap_or(Path::new(".")))?;
     Ok(ExitCode::SUCCESS)
@@ -80,20 +88,28 @@ fn edit(path: Option<&Path>) -> Result<ExitCode> {
 
 fn new(folder: &Path) -> Result<ExitCode> {
     template::create(folder)?;
-    println!("Made a project in {0}. Open it with: segue {0}", folder.display());
+    println!(
+        "Made a project in {0}. Open it with: segue {0}",
+        folder.display()
+    );
     Ok(ExitCode::SUCCESS)
 }
 
 /// The folder of the project at `path`. If there is none, the program ends.
 fn project_root(path: &Path) -> PathBuf {
     disk::find_project(path).unwrap_or_else(|| match path.exists() {
-        true => misuse(format!("there is no project.ron in or above {}; `segue new` makes a project", path.display())),
+        true => misuse(format!(
+            "there is no project.ron in or above {}; `segue new` makes a project",
+            path.display()
+        )),
         false => misuse(format!("{} does not exist", path.display())),
     })
 }
 
 fn misuse(message: String) -> ! {
-    Arguments::command().error(ErrorKind::InvalidValue, message).exit()
+    Arguments::command()
+        .error(ErrorKind::InvalidValue, message)
+        .exit()
 }
 
 /// A problem with its line quoted, in colour if it is going to a terminal.
@@ -102,5 +118,9 @@ fn report(problem: &Problem, stream: impl IsTerminal) -> String {
 }
 
 fn status(failed: bool) -> ExitCode {
-    if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    if failed {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    }
 }

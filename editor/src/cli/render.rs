@@ -41,22 +41,49 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Result<ExitCode> {
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            super::misuse(format!("--out must name a .png file, not {}", self.out.display()));
+        if !self
+            .out
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+        {
+            super::misuse(format!(
+                "--out must name a .png file, not {}",
+                self.out.display()
+            ));
         }
         let mut world = self.enter()?;
         let mut list = draw::everything(&mut world);
         let screen = Rect::from_center_size(Vec2::ZERO, list.screen);
-        let shown = if self.whole { unframe(&mut list.layers).unwrap_or(screen) } else { screen };
+        let shown = if self.whole {
+            unframe(&mut list.layers).unwrap_or(screen)
+        } else {
+            screen
+        };
         if self.transparent {
-            list.layers.iter_mut().for_each(|layer| layer.background = None);
+            list.layers
+                .iter_mut()
+                .for_each(|layer| layer.background = None);
         }
         let size = shown.size();
-        ensure!(size.element_product() <= MOST_PIXELS, "the picture would be {} by {} pixels, which is too large", size.x, size.y);
-        let picture = paint(&list.layers, shown, if self.transparent { Color::CLEAR } else { Color::BLACK })?;
+        ensure!(
+            size.element_product() <= MOST_PIXELS,
+            "the picture would be {} by {} pixels, which is too large",
+            size.x,
+            size.y
+        );
+        let picture = paint(
+            &list.layers,
+            shown,
+            if self.transparent {
+                Color::CLEAR
+            } else {
+                Color::BLACK
+            },
+        )?;
         let mut png = std::io::Cursor::new(Vec::new());
         picture.write_to(&mut png, image::ImageFormat::Png)?;
-        disk::write(&std::path::absolute(&self.out)?, png.get_ref()).with_context(|| format!("{} cannot be written", self.out.display()))?;
+        disk::write(&std::path::absolute(&self.out)?, png.get_ref())
+            .with_context(|| format!("{} cannot be written", self.out.display()))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -64,9 +91,15 @@ impl Render {
     fn enter(&self) -> Result<World> {
         let root = super::project_root(&self.project);
         let mut segue = Segue::open(&root)?;
-        let (scene, folder) = (FileName::Scene(self.scene.as_str().into()), disk::open_project(&root).1);
+        let (scene, folder) = (
+            FileName::Scene(self.scene.as_str().into()),
+            disk::open_project(&root).1,
+        );
         scene.validate().map_err(Failure::Named)?;
-        ensure!(folder.path(&scene).exists(), Cause::unknown_file(&scene, disk::list(&folder).keys()).message());
+        ensure!(
+            folder.path(&scene).exists(),
+            Cause::unknown_file(&scene, disk::list(&folder).keys()).message()
+        );
         (segue.project.start, segue.threads) = (Some(self.scene.as_str().into()), Threads::InFrame);
         let mut world = World::new();
         let request = segue.install(&mut world);
@@ -82,16 +115,28 @@ impl Render {
 /// Takes the camera away, and returns the box of whole pixels around the content. What is pinned to
 /// the screen has no place in the world, and stays only if there is nothing else.
 fn unframe(layers: &mut [Layer]) -> Option<Rect> {
-    let has_world = layers.iter().any(|layer| !layer.pinned && !layer.items.is_empty());
+    let has_world = layers
+        .iter()
+        .any(|layer| !layer.pinned && !layer.items.is_empty());
     for layer in &mut *layers {
         layer.view = Affine2::IDENTITY;
         layer.items.retain(|_| !(layer.pinned && has_world));
     }
-    let boxes = layers.iter().flat_map(|layer| &layer.items).map(|item| box_around(item_rect(item), item.transform));
-    let all = boxes.filter(|rect| rect.size().is_finite()).reduce(|a, b| a.union(b))?;
+    let boxes = layers
+        .iter()
+        .flat_map(|layer| &layer.items)
+        .map(|item| box_around(item_rect(item), item.transform));
+    let all = boxes
+        .filter(|rect| rect.size().is_finite())
+        .reduce(|a, b| a.union(b))?;
     // Measured from the top left corner, so that content at half pixels gains no empty row.
     let size = (all.size() - 1e-3).ceil().max(Vec2::ONE);
-    Some(Rect::new(all.min.x, all.max.y - size.y, all.min.x + size.x, all.max.y))
+    Some(Rect::new(
+        all.min.x,
+        all.max.y - size.y,
+        all.min.x + size.x,
+        all.max.y,
+    ))
 }
 
 fn paint(layers: &[Layer], shown: Rect, clear: Color) -> Result<RgbaImage> {
@@ -102,12 +147,23 @@ fn paint(layers: &[Layer], shown: Rect, clear: Color) -> Result<RgbaImage> {
     for y in (0..size.y).step_by(TILE as usize) {
         for x in (0..size.x).step_by(TILE as usize) {
             let top_left = Vec2::new(shown.min.x + x as f32, shown.max.y - y as f32);
-            let tile = Rect::from_corners(top_left, top_left + target.size().as_vec2() * Vec2::new(1.0, -1.0));
+            let tile = Rect::from_corners(
+                top_left,
+                top_left + target.size().as_vec2() * Vec2::new(1.0, -1.0),
+            );
             renderer.layers(&target, clear, layers, tile);
-            image::imageops::replace(&mut picture, &renderer.gpu.read(&target)?, x.into(), y.into());
+            image::imageops::replace(
+                &mut picture,
+                &renderer.gpu.read(&target)?,
+                x.into(),
+                y.into(),
+            );
         }
     }
-    for image::Rgba([red, green, blue, alpha]) in picture.pixels_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+    for image::Rgba([red, green, blue, alpha]) in picture
+        .pixels_mut()
+        .filter(|pixel| (1..255).contains(&pixel[3]))
+    {
         for part in [red, green, blue] {
             *part = (f32::from(*part) * 255.0 / f32::from(*alpha)).round() as u8;
         }

@@ -22,16 +22,26 @@ pub(super) struct Set {
 
 fn in_a_file(text: &str) -> Result<(SceneName, EntityId), String> {
     let Address { scene, id } = text.into();
-    Ok((scene.ok_or(format!("it needs a scene before it, as in town:{text}"))?, id))
+    Ok((
+        scene.ok_or(format!("it needs a scene before it, as in town:{text}"))?,
+        id,
+    ))
 }
 
 impl Set {
     pub fn run(self) -> Result<ExitCode> {
         let mut editor = Editor::open(&super::project_root(&self.project));
         let (name, id) = self.address;
-        let (scene, prefab) = (FileName::Scene(name.clone()), FileName::Prefab((*name).into()));
+        let (scene, prefab) = (
+            FileName::Scene(name.clone()),
+            FileName::Prefab((*name).into()),
+        );
         let in_prefab = editor.exists(&prefab) && (id.is_root() || !editor.exists(&scene));
-        let id = if in_prefab && id.is_empty() { EntityId::ROOT } else { id };
+        let id = if in_prefab && id.is_empty() {
+            EntityId::ROOT
+        } else {
+            id
+        };
         editor.apply(Command::Open(if in_prefab { prefab } else { scene }))?;
         editor.apply(Command::Edit(Edit::Merge(id, self.component)))?;
         editor.apply(Command::Save)?;

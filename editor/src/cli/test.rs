@@ -30,17 +30,28 @@ impl Test {
         let scripts = self.scripts(&root);
         let mut failed = 0;
         for path in &scripts {
-            let inside = path.canonicalize().ok().and_then(|path| disk::relative(&root, &path));
+            let inside = path
+                .canonicalize()
+                .ok()
+                .and_then(|path| disk::relative(&root, &path));
             let name = inside.unwrap_or_else(|| path.display().to_string());
             match play(path, &name, &segue) {
                 Ok(()) => writeln!(stdout(), "ok   {name}")?,
                 Err(problem) => {
-                    writeln!(stdout(), "FAIL {name}\n{}\n", super::report(&problem, stdout()))?;
+                    writeln!(
+                        stdout(),
+                        "FAIL {name}\n{}\n",
+                        super::report(&problem, stdout())
+                    )?;
                     failed += 1;
                 }
             }
         }
-        writeln!(stdout(), "{} passed, {failed} failed", scripts.len() - failed)?;
+        writeln!(
+            stdout(),
+            "{} passed, {failed} failed",
+            scripts.len() - failed
+        )?;
         Ok(super::status(failed > 0))
     }
 
@@ -51,7 +62,10 @@ impl Test {
         if named.is_empty() {
             named.push(root.to_owned());
         }
-        let expand = |path: PathBuf| match [path.clone(), root.join(&path)].into_iter().find(|path| path.exists()) {
+        let expand = |path: PathBuf| match [path.clone(), root.join(&path)]
+            .into_iter()
+            .find(|path| path.exists())
+        {
             Some(folder) if folder.is_dir() => {
                 let scripts = disk::walk(&folder).filter(|(name, _)| name.ends_with(EXTENSION));
                 scripts.map(|(_, entry)| entry.into_path()).collect()
@@ -64,6 +78,7 @@ impl Test {
 }
 
 fn play(path: &Path, name: &str, segue: &Segue) -> Result<(), Problem> {
-    let bytes = std::fs::read(path).map_err(|error| Problem::of_file(name, Cause::Unreadable(error.to_string())))?;
+    let bytes = std::fs::read(path)
+        .map_err(|error| Problem::of_file(name, Cause::Unreadable(error.to_string())))?;
     Script::read(TextFile::from_bytes(name, bytes.into())?)?.play(segue)
 }

@@ -26,13 +26,20 @@ impl Checks {
                 result => (self.problems, self.running) = (result.unwrap_or_default(), None),
             }
         }
-        if editor.in_gesture() || self.checked.replace(editor.revision()) == Some(editor.revision()) {
+        if editor.in_gesture() || self.checked.replace(editor.revision()) == Some(editor.revision())
+        {
             return;
         }
-        let (files, schema, wake) = (editor.unsaved.files().clone(), editor.schema.clone(), wake.clone());
+        let (files, schema, wake) = (
+            editor.unsaved.files().clone(),
+            editor.schema.clone(),
+            wake.clone(),
+        );
         let (sender, receiver) = channel();
         std::thread::spawn(move || {
-            sender.send(check(&disk::contents(&files.folder, files.texts), &schema)).ok();
+            sender
+                .send(check(&disk::contents(&files.folder, files.texts), &schema))
+                .ok();
             wake();
         });
         self.running = Some(receiver);

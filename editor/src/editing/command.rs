@@ -120,7 +120,9 @@ impl Editor {
     /// Carries out a command. Call [`refresh`](Self::refresh) before reading the view.
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
         match &command {
-            Command::Gesture(gesture, _) if self.history.gesture() == Some(*gesture) => self.cancel_gesture(),
+            Command::Gesture(gesture, _) if self.history.gesture() == Some(*gesture) => {
+                self.cancel_gesture()
+            }
             Command::CancelGesture => self.cancel_gesture(),
             _ => self.history.end_gesture(),
         }
@@ -189,7 +191,9 @@ impl Edit {
             Self::Move(..) => "move".to_owned(),
             Self::Entity(_, field, _) | Self::Setting(field, _) => format!("set {field}"),
             Self::Merge(_, component) => format!("set {}", component.name().unwrap_or_default()),
-            Self::Field { component, field, .. } => format!("set {component}.{field}"),
+            Self::Field {
+                component, field, ..
+            } => format!("set {component}.{field}"),
             Self::RemoveComponent(_, component) => format!("remove {component}"),
         }
     }

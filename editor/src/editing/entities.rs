@@ -22,8 +22,14 @@ impl NewEntity {
         let mut entry = Authored::default();
         entry.set("name", Some(stem.into()));
         let place = (position != Vec2::ZERO).then(|| at(position));
-        place.into_iter().chain(components).for_each(|component| entry.set_component(component));
-        Self { stem: stem.to_owned(), entry }
+        place
+            .into_iter()
+            .chain(components)
+            .for_each(|component| entry.set_component(component));
+        Self {
+            stem: stem.to_owned(),
+            entry,
+        }
     }
 
     /// What dropping a file into a scene makes: a sprite of an image, an instance of a prefab, or
@@ -34,7 +40,11 @@ impl NewEntity {
         match file {
             FileName::Image(_) => {
                 let stem = leaf.rsplit_once('.').map_or(leaf, |(stem, _)| stem);
-                Self::new(stem, position, [Value::named("Sprite", [("image", name.into())])])
+                Self::new(
+                    stem,
+                    position,
+                    [Value::named("Sprite", [("image", name.into())])],
+                )
             }
             FileName::Prefab(_) => {
                 let mut instance = Self::new(leaf, position, [at(position)]);
@@ -43,7 +53,11 @@ impl NewEntity {
             }
             _ => {
                 let actions = Value::List(vec![Value::named("Go", [("scene", name.into())])]);
-                Self::new(&format!("door to {leaf}"), position, [Value::named("Trigger", [("on_enter", actions)])])
+                Self::new(
+                    &format!("door to {leaf}"),
+                    position,
+                    [Value::named("Trigger", [("on_enter", actions)])],
+                )
             }
         }
     }
@@ -51,8 +65,13 @@ impl NewEntity {
     /// A readable stem and a random suffix, so that two branches do not make the same id.
     fn id(&self) -> EntityId {
         const DIGITS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
-        let stem = self.stem.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-");
-        let suffix: String = (0..4).map(|_| char::from(DIGITS[fastrand::usize(..DIGITS.len())])).collect();
+        let stem = self
+            .stem
+            .to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "-");
+        let suffix: String = (0..4)
+            .map(|_| char::from(DIGITS[fastrand::usize(..DIGITS.len())]))
+            .collect();
         format!("{stem}-{suffix}").as_str().into()
     }
 }
@@ -73,26 +92,47 @@ pub struct Mover {
 impl Editor {
     /// The selected entities that have no selected ancestor, ready to be moved.
     pub fn movers(&self) -> Arc<[Mover]> {
-        self.view.highest(&self.selection).filter_map(|id| self.view.mover(id)).collect()
+        self.view
+            .highest(&self.selection)
+            .filter_map(|id| self.view.mover(id))
+            .collect()
     }
 
     pub(super) fn perform(&mut self, edit: Edit, step: &mut Step) -> Result<(), Refusal> {
         match edit {
             Edit::Add(entity) => self.add(&entity, step),
             Edit::Delete => self.delete(step),
-            Edit::Move(movers, by) => movers.iter().filter(|_| by != Vec2::ZERO).try_for_each(|mover| {
-                // Rounding drops the noise that a turned parent adds.
-                let position = ((mover.start + mover.to_local * by).as_dvec2() * 1e3).round() / 1e3;
-                self.set_field(&mover.id, ("Transform", "position"), Some(position.as_vec2().to_array().into()), step)
-            }),
-            Edit::Entity(id, field, value) => self.change(&id, step, |entity| entity.set(field, value)),
+            Edit::Move(movers, by) => {
+                movers
+                    .iter()
+                    .filter(|_| by != Vec2::ZERO)
+                    .try_for_each(|mover| {
+                        // Rounding drops the noise that a turned parent adds.
+                        let position =
+                            ((mover.start + mover.to_local * by).as_dvec2() * 1e3).round() / 1e3;
+                        self.set_field(
+                            &mover.id,
+                            ("Transform", "position"),
+                            Some(position.as_vec2().to_array().into()),
+                            step,
+                        )
+                    })
+            }
+            Edit::Entity(id, field, value) => {
+                self.change(&id, step, |entity| entity.set(field, value))
+            }
             Edit::Setting(field, value) => {
                 let document = self.document_mut(step);
                 step.change(document, document.set_setting(field, value)?);
                 Ok(())
             }
             Edit::Merge(id, component) => self.merge(&id, &component, step),
-            Edit::Field { id, component, field, value } => self.set_field(&id, (&component, &field), value, step),
+            Edit::Field {
+                id,
+                component,
+                field,
+                value,
+            } => self.set_field(&id, (&component, &field), value, step),
             Edit::RemoveComponent(id, name) => {
                 let inherited = self.view.inherits(&id, &name);
                 self.change(&id, step, |entity| {
@@ -104,10 +144,19 @@ impl Editor {
     }
 
     fn document_mut(&mut self, step: &Step) -> &mut Document {
-        &mut self.files.get_mut(&step.file).expect("the current file is open").document
+        &mut self
+            .files
+            .get_mut(&step.file)
+            .expect("the current file is open")
+            .document
     }
 
-    fn change(&mut self, id: &EntityId, step: &mut Step, change: impl FnOnce(&mut Authored)) -> Result<(), Refusal> {
+    fn change(
+        &mut self,
+        id: &EntityId,
+        step: &mut Step,
+        change: impl FnOnce(&mut Authored),
+    ) -> Result<(), Refusal> {
         let document = self.document_mut(step);
         step.change(document, document.edit(id, change)?);
         Ok(())
@@ -132,8 +181,15 @@ impl Editor {
         let highest: Vec<_> = self.view.highest(&selected).cloned().collect();
         let doomed = self.view.with_descendants(&selected);
         let document = self.document_mut(step);
-        for id in highest.iter().filter(|id| !document.contains(id)).collect::<Vec<_>>() {
-            step.change(document, document.edit(id, |entity| entity.set("removed", Some(Value::Bool(true))))?);
+        for id in highest
+            .iter()
+            .filter(|id| !document.contains(id))
+            .collect::<Vec<_>>()
+        {
+            step.change(
+                document,
+                document.edit(id, |entity| entity.set("removed", Some(Value::Bool(true))))?,
+            );
         }
         for id in doomed.iter().rev() {
             if document.contains(id) {
@@ -145,18 +201,28 @@ impl Editor {
 
     fn merge(&mut self, id: &EntityId, component: &Value, step: &mut Step) -> Result<(), Refusal> {
         let Some(name) = component.name() else {
-            let (what, found) = ("a component, such as `Health(10)`".to_owned(), format!("`{component}`"));
+            let (what, found) = (
+                "a component, such as `Health(10)`".to_owned(),
+                format!("`{component}`"),
+            );
             return Err(Refusal::Wrong(Cause::Expected { what, found }));
         };
         let errors = check_component(&component.to_string(), &self.schema);
-        if let Some(error) = errors.into_iter().find(|error| error.cause().severity() == segue_format::Severity::Error) {
+        if let Some(error) = errors
+            .into_iter()
+            .find(|error| error.cause().severity() == segue_format::Severity::Error)
+        {
             return Err(error.into());
         }
         if !id.is_empty() && !self.document_mut(step).contains(id) {
             self.refresh_view();
             let ids = self.view.resolved().map(|resolved| resolved.nodes());
             if !ids.is_some_and(|ids| ids.contains_key(id)) {
-                return Err(Refusal::Wrong(Cause::unknown(Noun::Entity, id, ids.into_iter().flat_map(|ids| ids.keys()))));
+                return Err(Refusal::Wrong(Cause::unknown(
+                    Noun::Entity,
+                    id,
+                    ids.into_iter().flat_map(|ids| ids.keys()),
+                )));
             }
         }
         self.change(id, step, |entity| {
@@ -165,16 +231,35 @@ impl Editor {
         })
     }
 
-    fn set_field(&mut self, id: &EntityId, (name, field): (&str, &str), value: Option<Value>, step: &mut Step) -> Result<(), Refusal> {
+    fn set_field(
+        &mut self,
+        id: &EntityId,
+        (name, field): (&str, &str),
+        value: Option<Value>,
+        step: &mut Step,
+    ) -> Result<(), Refusal> {
         let inherited = self.view.inherits(id, name);
-        let default = self.schema.components.get(name).and_then(|record| record.field(field));
+        let record = self.schema.components.get(name);
+        let default = record.and_then(|record| record.field(field));
         // On an instance even a default is written, since it overrides the prefab's value.
-        let is_default = |value: &Value| !inherited && default.is_some_and(|field| field.default == *value);
+        let is_default =
+            |value: &Value| !inherited && default.is_some_and(|field| field.default == *value);
         let value = value.filter(|value| !is_default(value));
+        let order: Vec<_> = record
+            .iter()
+            .flat_map(|record| &record.fields)
+            .filter_map(|field| field.name.clone())
+            .collect();
+        let rank = |name: &str| order.iter().position(|known| known == name);
         self.change(id, step, |entity| {
-            let mut component = entity.component(name).cloned().unwrap_or_else(|| Value::named(name, []));
+            let mut component = entity
+                .component(name)
+                .cloned()
+                .unwrap_or_else(|| Value::named(name, []));
             match value {
-                Some(value) => *component.field_mut(field) = value,
+                Some(value) => {
+                    *component.field_before(field, |other| rank(other) > rank(field)) = value
+                }
                 None => component.remove_field(field),
             }
             if component.fields().is_empty() && (inherited || name == "Transform") {

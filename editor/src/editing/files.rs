@@ -36,15 +36,34 @@ pub(super) struct OpenFile {
 
 impl OpenFile {
     fn read(folder: &Folder, file: &FileName) -> Self {
-        match folder.text(file).and_then(|text| Ok((Document::read(&text)?, text.text.into_bytes()))) {
-            Ok((document, bytes)) => Self { document, base: Some(bytes), standing: Standing::Saved, was_read: true },
-            Err(problem) => Self { base: on_disk(folder, file), standing: Standing::Broken(problem), was_read: false, ..Self::empty(file) },
+        match folder
+            .text(file)
+            .and_then(|text| Ok((Document::read(&text)?, text.text.into_bytes())))
+        {
+            Ok((document, bytes)) => Self {
+                document,
+                base: Some(bytes),
+                standing: Standing::Saved,
+                was_read: true,
+            },
+            Err(problem) => Self {
+                base: on_disk(folder, file),
+                standing: Standing::Broken(problem),
+                was_read: false,
+                ..Self::empty(file)
+            },
         }
     }
 
     fn empty(file: &FileName) -> Self {
-        let document = Document::read(&TextFile::new(&file.path(), EMPTY_SCENE)).expect("an empty scene reads");
-        Self { document, base: None, standing: Standing::Unsaved, was_read: true }
+        let document = Document::read(&TextFile::new(&file.path(), EMPTY_SCENE))
+            .expect("an empty scene reads");
+        Self {
+            document,
+            base: None,
+            standing: Standing::Unsaved,
+            was_read: true,
+        }
     }
 
     pub fn readable(&self) -> Result<(), Problem> {
@@ -63,7 +82,11 @@ impl OpenFile {
         let file = self.editable()?.file();
         if self.standing != Standing::Clash {
             let saved = self.base.as_ref() == Some(file.text.as_bytes());
-            self.standing = if saved { Standing::Saved } else { Standing::Unsaved };
+            self.standing = if saved {
+                Standing::Saved
+            } else {
+                Standing::Unsaved
+            };
         }
         (self.standing != Standing::Saved).then_some(file)
     }
@@ -80,12 +103,17 @@ fn on_disk(folder: &Folder, file: &FileName) -> Option<Bytes> {
 impl Editor {
     /// How a file stands to the disk. One that is not open is saved.
     pub fn standing(&self, file: &FileName) -> &Standing {
-        self.files.get(file).map_or(&Standing::Saved, |open| &open.standing)
+        self.files
+            .get(file)
+            .map_or(&Standing::Saved, |open| &open.standing)
     }
 
     /// The files whose edits have not been saved.
     pub fn unsaved_files(&self) -> impl Iterator<Item = &FileName> {
-        self.files.iter().filter(|(_, open)| open.has_edits()).map(|(file, _)| file)
+        self.files
+            .iter()
+            .filter(|(_, open)| open.has_edits())
+            .map(|(file, _)| file)
     }
 
     /// Whether there is such a file, on disk or unsaved.
@@ -96,9 +124,14 @@ impl Editor {
     pub(super) fn open_file(&mut self, file: FileName) -> Result<(), Refusal> {
         file.validate().map_err(Refusal::Wrong)?;
         if !self.exists(&file) {
-            return Err(Refusal::Wrong(Cause::unknown_file(&file, self.file_names())));
+            return Err(Refusal::Wrong(Cause::unknown_file(
+                &file,
+                self.file_names(),
+            )));
         }
-        self.files.entry(file.clone()).or_insert_with(|| OpenFile::read(&self.folder, &file));
+        self.files
+            .entry(file.clone())
+            .or_insert_with(|| OpenFile::read(&self.folder, &file));
         if self.current.replace(file.clone()) != Some(file) {
             self.selection.clear();
             self.view_is_stale = true;
@@ -119,7 +152,10 @@ impl Editor {
     /// One file that cannot be saved does not keep the others from it.
     pub(super) fn save_all(&mut self) -> Result<(), Refusal> {
         let files: Vec<_> = self.unsaved_files().cloned().collect();
-        files.iter().map(|file| self.save(file)).fold(Ok(()), Result::and)
+        files
+            .iter()
+            .map(|file| self.save(file))
+            .fold(Ok(()), Result::and)
     }
 
     fn save(&mut self, file: &FileName) -> Result<(), Refusal> {
@@ -129,7 +165,8 @@ impl Editor {
             return Err(Refusal::ChangedOnDisk(file.path()));
         }
         let text = open.document.text();
-        disk::write(&self.folder.path(file), text.as_bytes()).map_err(|error| Refusal::NotSaved(file.path(), error))?;
+        disk::write(&self.folder.path(file), text.as_bytes())
+            .map_err(|error| Refusal::NotSaved(file.path(), error))?;
         (open.base, open.standing) = (Some(text.into()), Standing::Saved);
         self.unsaved.set(file, None);
         Ok(())
@@ -146,7 +183,8 @@ impl Editor {
         }
         self.files[&old].readable()?;
         let text = self.files[&old].document.text();
-        disk::write(&self.folder.path(&file), text.as_bytes()).map_err(|error| Refusal::NotSaved(file.path(), error))?;
+        disk::write(&self.folder.path(&file), text.as_bytes())
+            .map_err(|error| Refusal::NotSaved(file.path(), error))?;
         for closed in [&old, &file] {
             self.files.remove(closed);
             self.history.forget(closed);
@@ -158,7 +196,13 @@ impl Editor {
     }
 
     pub(super) fn keep_mine(&mut self) {
-        let Some(file) = self.current.clone().filter(|file| *self.standing(file) == Standing::Clash) else { return };
+        let Some(file) = self
+            .current
+            .clone()
+            .filter(|file| *self.standing(file) == Standing::Clash)
+        else {
+            return;
+        };
         if let Some(open) = self.files.get_mut(&file) {
             (open.base, open.standing) = (on_disk(&self.folder, &file), Standing::Unsaved);
         }
@@ -176,7 +220,9 @@ impl Editor {
     pub(super) fn rescan(&mut self) {
         let (project, folder) = disk::open_project(self.folder.root());
         // While the project file is half typed, the settings that it last had stand.
-        let readable = folder.text(&FileName::Project).is_ok_and(|file| segue_format::Project::read(&file).is_ok());
+        let readable = folder
+            .text(&FileName::Project)
+            .is_ok_and(|file| segue_format::Project::read(&file).is_ok());
         if readable && project != self.segue.project {
             self.unsaved.move_to(folder.clone());
             (self.folder, self.segue.project) = (folder, project);
@@ -184,16 +230,30 @@ impl Editor {
         }
         let listing = disk::list(&self.folder);
         let old = std::mem::replace(&mut self.listing, listing);
-        let differs = |file: &&FileName| old.get(*file) != self.listing.get(*file) && !self.files.contains_key(*file);
-        let changed: Vec<_> = old.keys().chain(self.listing.keys()).filter(differs).cloned().collect();
+        let differs = |file: &&FileName| {
+            old.get(*file) != self.listing.get(*file) && !self.files.contains_key(*file)
+        };
+        let changed: Vec<_> = old
+            .keys()
+            .chain(self.listing.keys())
+            .filter(differs)
+            .cloned()
+            .collect();
         changed.iter().for_each(|file| self.touch(file));
-        self.files.keys().cloned().collect::<Vec<_>>().iter().for_each(|file| self.follow_disk(file));
+        self.files
+            .keys()
+            .cloned()
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|file| self.follow_disk(file));
     }
 
     /// Catches an open file up with the disk. Our own writes change nothing here.
     fn follow_disk(&mut self, file: &FileName) {
         let now = on_disk(&self.folder, file);
-        let Some(open) = self.files.get_mut(file) else { return };
+        let Some(open) = self.files.get_mut(file) else {
+            return;
+        };
         let ours = || now.as_deref() == Some(open.document.text().as_bytes());
         if now == open.base && open.standing != Standing::Clash {
             return;
@@ -210,9 +270,15 @@ impl Editor {
 
     /// Takes over what was read from disk, as a step that can be undone.
     fn reload(&mut self, file: &FileName, theirs: OpenFile) {
-        let Some(open) = self.files.get_mut(file) else { return };
+        let Some(open) = self.files.get_mut(file) else {
+            return;
+        };
         if theirs.readable().is_ok() {
-            let mut step = Step::new(format!("reload {}", file.name()), file.clone(), self.selection.clone());
+            let mut step = Step::new(
+                format!("reload {}", file.name()),
+                file.clone(),
+                self.selection.clone(),
+            );
             step.replace(&mut open.document, theirs.document);
             if open.was_read {
                 self.history.record(step, None);

@@ -22,7 +22,12 @@ enum Swap {
 
 impl Step {
     pub fn new(label: String, file: FileName, selection: Vec<EntityId>) -> Self {
-        Self { label, file, selection, swaps: Vec::new() }
+        Self {
+            label,
+            file,
+            selection,
+            swaps: Vec::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -31,12 +36,17 @@ impl Step {
 
     /// Applies a change to `document` as part of this step.
     pub fn change(&mut self, document: &mut Document, change: impl Into<Option<Change>>) {
-        self.swaps.extend(change.into().map(|change| Swap::Records(document.apply(change))));
+        self.swaps.extend(
+            change
+                .into()
+                .map(|change| Swap::Records(document.apply(change))),
+        );
     }
 
     /// Replaces `document` as part of this step.
     pub fn replace(&mut self, document: &mut Document, new: Document) {
-        self.swaps.push(Swap::Whole(Box::new(std::mem::replace(document, new))));
+        self.swaps
+            .push(Swap::Whole(Box::new(std::mem::replace(document, new))));
     }
 
     /// Takes the step back, after which it holds what it takes to make it again.
@@ -111,7 +121,11 @@ impl History {
     }
 
     pub fn next_undo(&self) -> Option<&str> {
-        self.open.as_ref().map(|(_, step)| step).or(self.done.last()).map(|step| &*step.label)
+        self.open
+            .as_ref()
+            .map(|(_, step)| step)
+            .or(self.done.last())
+            .map(|step| &*step.label)
     }
 
     pub fn next_redo(&self) -> Option<&str> {

@@ -18,13 +18,13 @@ use std::sync::Arc;
 
 use segue::Segue;
 use segue::source::Folder;
-use segue_format::{Document, EntityId, FileName, Project, Schema};
+use segue_format::{Document, EntityId, FileName, Project, SceneName, Schema};
 
 pub use self::checks::Checks;
 pub use self::command::{Command, Edit, Gesture, Refusal};
 pub use self::entities::{Mover, NewEntity};
-pub use self::files::Standing;
 use self::files::OpenFile;
+pub use self::files::Standing;
 use self::history::History;
 use self::unsaved::Unsaved;
 pub use self::view::{Outline, OutlineKind, View};
@@ -87,7 +87,8 @@ impl Editor {
         }
         self.view.show(self.current.as_ref(), &self.changed);
         if let Some(resolved) = self.view.resolved() {
-            self.selection.retain(|id| resolved.nodes().contains_key(id));
+            self.selection
+                .retain(|id| resolved.nodes().contains_key(id));
         }
         self.revision += 1;
     }
@@ -130,7 +131,10 @@ impl Editor {
 
     /// Every scene, prefab and image, those that have never been saved included.
     pub fn file_names(&self) -> impl Iterator<Item = &FileName> {
-        let on_disk = self.listing.keys().filter(|name| **name != FileName::Project);
+        let on_disk = self
+            .listing
+            .keys()
+            .filter(|name| **name != FileName::Project);
         let names: std::collections::BTreeSet<_> = on_disk.chain(self.files.keys()).collect();
         names.into_iter()
     }
@@ -145,7 +149,27 @@ impl Editor {
         self.files.get(self.current.as_ref()?)?.editable()
     }
 
-    /// It as the runtime spawns it.
+    /// The ids that a scene's own text gives its entities. None if it cannot be read.
+    pub fn ids_in(&self, scene: SceneName) -> Vec<EntityId> {
+        let file = FileName::Scene(scene);
+        let ids = |document: &Document| document.ids().cloned().collect();
+        let from_disk = || {
+            Document::read(
+                &self
+                    .folder
+                    .text(file.validate().map(|()| &file).ok()?)
+                    .ok()?,
+            )
+            .ok()
+        };
+        match self.files.get(&file) {
+            Some(open) => open.editable().map(ids),
+            None => from_disk().as_ref().map(ids),
+        }
+        .unwrap_or_default()
+    }
+
+    /// The current file as the runtime spawns it.
     pub fn view(&self) -> &View {
         &self.view
     }

@@ -16,7 +16,10 @@ pub(super) struct Files {
 
 impl Unsaved {
     pub fn new(folder: Folder) -> Self {
-        Self(Mutex::new(Files { folder, texts: BTreeMap::new() }))
+        Self(Mutex::new(Files {
+            folder,
+            texts: BTreeMap::new(),
+        }))
     }
 
     pub fn files(&self) -> MutexGuard<'_, Files> {

@@ -27,12 +27,16 @@ impl Watcher {
     /// Starts watching. `wake` is called after each burst of changes.
     pub fn start(folder: &Folder, wake: Wake) -> notify::Result<Self> {
         let (sender, events) = mpsc::channel();
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                sender.send(()).ok();
-            }
-        })?;
-        for path in [folder.root(), folder.assets()].into_iter().filter(|path| path.is_dir()) {
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                if !event.is_ok_and(|event| event.kind.is_access()) {
+                    sender.send(()).ok();
+                }
+            })?;
+        for path in [folder.root(), folder.assets()]
+            .into_iter()
+            .filter(|path| path.is_dir())
+        {
             watcher.watch(path, RecursiveMode::Recursive)?;
         }
         let changed = Arc::new(AtomicBool::new(false));
@@ -44,7 +48,11 @@ impl Watcher {
                 wake();
             }
         });
-        Ok(Self { assets: folder.assets().to_owned(), changed, _watcher: watcher })
+        Ok(Self {
+            assets: folder.assets().to_owned(),
+            changed,
+            _watcher: watcher,
+        })
     }
 
     /// Whether it still watches the right assets folder, which the project file can change.

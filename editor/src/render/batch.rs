@@ -32,21 +32,48 @@ enum Kind {
 
 impl Instance {
     fn new(corners: [Vec2; 3], uv: [Vec2; 3], color: Color, kind: Kind) -> Self {
-        let edges = |[first, across, down]: [Vec2; 3]| [(across - first).into(), (down - first).into()];
+        let edges =
+            |[first, across, down]: [Vec2; 3]| [(across - first).into(), (down - first).into()];
         let origins = [corners[0].into(), uv[0].into()];
-        Self { origins, axes: edges(corners), uv_axes: edges(uv), color: color.0, outline: [0; 4], thickness: 0.0, kind: kind as u32 }
+        Self {
+            origins,
+            axes: edges(corners),
+            uv_axes: edges(uv),
+            color: color.0,
+            outline: [0; 4],
+            thickness: 0.0,
+            kind: kind as u32,
+        }
     }
 
     /// A rectangle whose top left and bottom right corners have the coordinates `uv`, unless it
     /// is out of sight.
     #[inline]
-    fn rectangle(rect: Rect, to_clip: Affine2, [first, last]: [Vec2; 2], color: Color, kind: Kind) -> Option<Self> {
+    fn rectangle(
+        rect: Rect,
+        to_clip: Affine2,
+        [first, last]: [Vec2; 2],
+        color: Color,
+        kind: Kind,
+    ) -> Option<Self> {
         let around = box_around(rect, to_clip);
-        (around.center().abs() - around.half_size()).cmple(Vec2::ONE).all().then(|| {
-            let corners = [Vec2::new(rect.min.x, rect.max.y), rect.max, rect.min];
-            let uv = [first, Vec2::new(last.x, first.y), Vec2::new(first.x, last.y)];
-            Self::new(corners.map(|corner| to_clip.transform_point2(corner)), uv, color, kind)
-        })
+        (around.center().abs() - around.half_size())
+            .cmple(Vec2::ONE)
+            .all()
+            .then(|| {
+                let corners = [Vec2::new(rect.min.x, rect.max.y), rect.max, rect.min];
+                let uv = [
+                    first,
+                    Vec2::new(last.x, first.y),
+                    Vec2::new(first.x, last.y),
+                ];
+                Self::new(
+                    corners.map(|corner| to_clip.transform_point2(corner)),
+                    uv,
+                    color,
+                    kind,
+                )
+            })
     }
 
     #[inline]
@@ -60,12 +87,24 @@ impl Instance {
             Figure::Ellipse => Kind::Ellipse,
         };
         let half = shape.size.abs() / 2.0;
-        let filled = Self::rectangle(Rect::from_corners(-half, half), to_clip, [-half, half], shape.fill, kind)?;
-        Some(Self { outline: shape.outline.0, thickness: shape.thickness, ..filled })
+        let filled = Self::rectangle(
+            Rect::from_corners(-half, half),
+            to_clip,
+            [-half, half],
+            shape.fill,
+            kind,
+        )?;
+        Some(Self {
+            outline: shape.outline.0,
+            thickness: shape.thickness,
+            ..filled
+        })
     }
 
     pub fn triangle(triangle: &Triangle) -> Self {
-        let corners = triangle.corners.map(|corner| (corner - 0.5) * Vec2::new(2.0, -2.0));
+        let corners = triangle
+            .corners
+            .map(|corner| (corner - 0.5) * Vec2::new(2.0, -2.0));
         Self::new(corners, triangle.uv, triangle.color, Kind::Triangle)
     }
 }

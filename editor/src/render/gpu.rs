@@ -31,10 +31,14 @@ impl Texture {
 impl Gpu {
     /// Opens a device that needs no window.
     pub fn headless() -> anyhow::Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
             .context("no graphics driver was found; Mesa's software one is enough")?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         Ok(Self::new(device, queue))
     }
@@ -52,20 +56,35 @@ impl Gpu {
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("segue"),
             layout: None,
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[Some(instances)] },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[Some(instances)],
+            },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })],
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend,
+                    ..FORMAT.into()
+                })],
             }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
         });
-        Self { device, queue, pipeline }
+        Self {
+            device,
+            queue,
+            pipeline,
+        }
     }
 
     /// The longest side that a texture can have.
@@ -76,7 +95,10 @@ impl Gpu {
     /// A texture to draw into, as near to `size` as the device allows.
     pub fn target(&self, size: UVec2) -> Texture {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.max_side()));
-        self.texture(size, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC)
+        self.texture(
+            size,
+            wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+        )
     }
 
     pub(super) fn texture(&self, size: UVec2, usage: wgpu::TextureUsages) -> Texture {
@@ -94,15 +116,26 @@ impl Gpu {
         let binding = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(&view),
+            }],
         });
         Texture { view, binding }
     }
 
     pub(super) fn upload(&self, texture: &Texture, corner: UVec2, size: UVec2, rgba: &[u8]) {
-        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
-        let destination = wgpu::TexelCopyTextureInfo { origin, ..texture.view.texture().as_image_copy() };
-        self.queue.write_texture(destination, rgba, rows(size.x * 4), extent(size));
+        let origin = wgpu::Origin3d {
+            x: corner.x,
+            y: corner.y,
+            z: 0,
+        };
+        let destination = wgpu::TexelCopyTextureInfo {
+            origin,
+            ..texture.view.texture().as_image_copy()
+        };
+        self.queue
+            .write_texture(destination, rgba, rows(size.x * 4), extent(size));
     }
 
     /// Clears `target` and draws a batch into it.
@@ -113,13 +146,20 @@ impl Gpu {
                 view: &target.view,
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(clear),
+                    store: wgpu::StoreOp::Store,
+                },
             })],
             ..Default::default()
         });
         if !batch.instances.is_empty() {
             let contents = bytemuck::cast_slice(&batch.instances);
-            let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage: wgpu::BufferUsages::VERTEX };
+            let descriptor = wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents,
+                usage: wgpu::BufferUsages::VERTEX,
+            };
             pass.set_pipeline(&self.pipeline);
             pass.set_vertex_buffer(0, self.device.create_buffer_init(&descriptor).slice(..));
         }
@@ -142,21 +182,40 @@ impl Gpu {
             mapped_at_creation: false,
         });
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows(stride) };
-        encoder.copy_texture_to_buffer(target.view.texture().as_image_copy(), destination, extent(size));
+        let destination = wgpu::TexelCopyBufferInfo {
+            buffer: &buffer,
+            layout: rows(stride),
+        };
+        encoder.copy_texture_to_buffer(
+            target.view.texture().as_image_copy(),
+            destination,
+            extent(size),
+        );
         self.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
         let mapped = buffer.get_mapped_range(..)?;
-        let rows: Vec<_> = mapped.chunks(stride as usize).map(|row| &row[..size.x as usize * 4]).collect();
-        image::RgbaImage::from_raw(size.x, size.y, rows.concat()).context("the picture came back short")
+        let rows: Vec<_> = mapped
+            .chunks(stride as usize)
+            .map(|row| &row[..size.x as usize * 4])
+            .collect();
+        image::RgbaImage::from_raw(size.x, size.y, rows.concat())
+            .context("the picture came back short")
     }
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+    wgpu::Extent3d {
+        width: size.x,
+        height: size.y,
+        depth_or_array_layers: 1,
+    }
 }
 
 fn rows(stride: u32) -> wgpu::TexelCopyBufferLayout {
-    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None }
+    wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(stride),
+        rows_per_image: None,
+    }
 }

@@ -43,7 +43,13 @@ impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let white = gpu.texture(UVec2::ONE, wgpu::TextureUsages::COPY_DST);
         gpu.upload(&white, UVec2::ZERO, UVec2::ONE, &Color::WHITE.0);
-        Self { white, atlas: Atlas::new(&gpu), images: HashMap::default(), stages: None, gpu }
+        Self {
+            white,
+            atlas: Atlas::new(&gpu),
+            images: HashMap::default(),
+            stages: None,
+            gpu,
+        }
     }
 
     /// Fills `target` with what the player sees.
@@ -51,10 +57,17 @@ impl Renderer {
         if picture.transition.is_empty() {
             return self.screen(target, &picture.live);
         }
-        let stages = self.stages.take().filter(|[live, _]| live.size() == target.size());
-        let [live, frozen] = stages.unwrap_or_else(|| [(); 2].map(|()| self.gpu.target(target.size())));
+        let stages = self
+            .stages
+            .take()
+            .filter(|[live, _]| live.size() == target.size());
+        let [live, frozen] =
+            stages.unwrap_or_else(|| [(); 2].map(|()| self.gpu.target(target.size())));
         self.screen(&live, &picture.live);
-        picture.frozen.iter().for_each(|list| self.screen(&frozen, list));
+        picture
+            .frozen
+            .iter()
+            .for_each(|list| self.screen(&frozen, list));
         let mut batch = Batch::default();
         for triangle in &picture.transition {
             let texture = match triangle.fill {
@@ -77,33 +90,59 @@ impl Renderer {
     /// lead to.
     pub fn layers(&mut self, target: &Texture, clear: Color, layers: &[Layer], shown: Rect) {
         self.images.retain(|_, (image, _)| image.strong_count() > 0);
-        let to_clip = Affine2::from_scale(shown.half_size().recip()) * Affine2::from_translation(-shown.center());
+        let to_clip = Affine2::from_scale(shown.half_size().recip())
+            * Affine2::from_translation(-shown.center());
         let mut batch = self.batch(layers, to_clip, target.size().as_vec2());
         if self.atlas.is_full {
             self.atlas.clear();
             batch = self.batch(layers, to_clip, target.size().as_vec2());
         }
         let [r, g, b, a] = clear.0.map(|part| f64::from(part) / 255.0);
-        self.gpu.draw(target, wgpu::Color { r: r * a, g: g * a, b: b * a, a }, &batch);
+        self.gpu.draw(
+            target,
+            wgpu::Color {
+                r: r * a,
+                g: g * a,
+                b: b * a,
+                a,
+            },
+            &batch,
+        );
     }
 
     fn batch(&mut self, layers: &[Layer], to_clip: Affine2, pixels: Vec2) -> Batch {
         let mut batch = Batch::default();
         for layer in layers {
-            let whole = |color| Instance::quad(Rect::new(-1.0, -1.0, 1.0, 1.0), Affine2::IDENTITY, [Vec2::ZERO, Vec2::ONE], color);
-            layer.background.and_then(whole).into_iter().for_each(|background| batch.push(&self.white, background));
+            let whole = |color| {
+                Instance::quad(
+                    Rect::new(-1.0, -1.0, 1.0, 1.0),
+                    Affine2::IDENTITY,
+                    [Vec2::ZERO, Vec2::ONE],
+                    color,
+                )
+            };
+            layer
+                .background
+                .and_then(whole)
+                .into_iter()
+                .for_each(|background| batch.push(&self.white, background));
             let view = to_clip * layer.view;
             for item in &layer.items {
                 let to_clip = view * item.transform;
                 let (instance, image) = match &item.paint {
-                    Paint::Quad(quad) => (Instance::quad(quad.rect, to_clip, quad.uv, quad.color), quad.image.as_ref()),
+                    Paint::Quad(quad) => (
+                        Instance::quad(quad.rect, to_clip, quad.uv, quad.color),
+                        quad.image.as_ref(),
+                    ),
                     Paint::Shape(shape) => (Instance::shape(shape, to_clip), None),
                     Paint::Text(words) => {
                         self.text(&mut batch, words, to_clip, pixels);
                         continue;
                     }
                 };
-                instance.into_iter().for_each(|instance| batch.push(self.texture(image), instance));
+                instance
+                    .into_iter()
+                    .for_each(|instance| batch.push(self.texture(image), instance));
             }
         }
         batch
@@ -115,22 +154,36 @@ impl Renderer {
         let to_pixels = from_pixels.inverse() * to_clip;
         let wanted = words.size * to_pixels.y_axis.length();
         let height = wanted.round().min(LARGEST_GLYPH);
-        if height.is_nan() || height < 1.0 || Instance::quad(text::bounds(words), to_clip, [Vec2::ZERO; 2], words.color).is_none() {
+        if height.is_nan()
+            || height < 1.0
+            || Instance::quad(text::bounds(words), to_clip, [Vec2::ZERO; 2], words.color).is_none()
+        {
             return;
         }
         let axes = to_pixels.matrix2 * (words.size / wanted.min(LARGEST_GLYPH));
         for (id, pen) in text::glyphs(words) {
-            let place = Affine2::from_mat2_translation(axes, to_pixels.transform_point2(pen).round());
+            let place =
+                Affine2::from_mat2_translation(axes, to_pixels.transform_point2(pen).round());
             let glyph = self.atlas.glyph(&self.gpu, id, height as u16);
-            let instance = glyph.and_then(|glyph| Instance::quad(glyph.rect, from_pixels * place, glyph.uv, words.color));
-            instance.into_iter().for_each(|instance| batch.push(&self.atlas.texture, instance));
+            let instance = glyph.and_then(|glyph| {
+                Instance::quad(glyph.rect, from_pixels * place, glyph.uv, words.color)
+            });
+            instance
+                .into_iter()
+                .for_each(|instance| batch.push(&self.atlas.texture, instance));
         }
     }
 
     fn texture(&mut self, image: Option<&Arc<Image>>) -> &Texture {
-        let Some(image) = image else { return &self.white };
+        let Some(image) = image else {
+            return &self.white;
+        };
         let upload = || (Arc::downgrade(image), upload(&self.gpu, image));
-        &self.images.entry(Arc::as_ptr(image).addr()).or_insert_with(upload).1
+        &self
+            .images
+            .entry(Arc::as_ptr(image).addr())
+            .or_insert_with(upload)
+            .1
     }
 }
 
@@ -144,7 +197,13 @@ fn upload(gpu: &Gpu, image: &Image) -> Texture {
 
 /// An image's pixels at a size no larger than its own.
 pub fn shrunk(image: &Image, size: UVec2) -> std::borrow::Cow<'_, [u8]> {
-    let pixels = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(image.size.x, image.size.y, &image.rgba[..]);
-    let smaller = pixels.filter(|_| size != image.size).map(|pixels| image::imageops::thumbnail(&pixels, size.x, size.y));
+    let pixels = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(
+        image.size.x,
+        image.size.y,
+        &image.rgba[..],
+    );
+    let smaller = pixels
+        .filter(|_| size != image.size)
+        .map(|pixels| image::imageops::thumbnail(&pixels, size.x, size.y));
     smaller.map_or((&image.rgba).into(), |smaller| smaller.into_raw().into())
 }

@@ -14,7 +14,9 @@ use super::gpu::{Gpu, Texture};
 const LINE_HEIGHT: f32 = 1.2;
 const ATLAS_SIDE: u32 = 2048;
 
-static FONT: LazyLock<FontRef> = LazyLock::new(|| FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font reads"));
+static FONT: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font reads")
+});
 
 /// The scale at which the font's em is `size` high.
 fn scale(size: f32) -> PxScale {
@@ -23,7 +25,9 @@ fn scale(size: f32) -> PxScale {
 
 /// Each line's text and box, in the text's own space.
 fn lines(text: &Text) -> impl Iterator<Item = (&str, Rect)> {
-    let advance = FONT.as_scaled(scale(text.size)).h_advance(FONT.glyph_id('0'));
+    let advance = FONT
+        .as_scaled(scale(text.size))
+        .h_advance(FONT.glyph_id('0'));
     let height = text.size * LINE_HEIGHT;
     let top = text.text.lines().count() as f32 * height / 2.0;
     text.text.lines().enumerate().map(move |(number, line)| {
@@ -41,17 +45,32 @@ fn lines(text: &Text) -> impl Iterator<Item = (&str, Rect)> {
 /// The box around a text, in its own space. Empty text has a small one, so that it can be clicked.
 pub fn bounds(text: &Text) -> Rect {
     let all = lines(text).map(|(_, rect)| rect).reduce(|a, b| a.union(b));
-    all.unwrap_or(Rect::from_corners(Vec2::splat(-text.size / 2.0), Vec2::splat(text.size / 2.0)))
+    all.unwrap_or(Rect::from_corners(
+        Vec2::splat(-text.size / 2.0),
+        Vec2::splat(text.size / 2.0),
+    ))
 }
 
 /// Each glyph with the start of its baseline, in the text's own space.
 pub(super) fn glyphs(text: &Text) -> impl Iterator<Item = (GlyphId, Vec2)> {
     let font = FONT.as_scaled(scale(text.size));
-    let (advance, middle) = (font.h_advance(FONT.glyph_id('0')), (font.ascent() + font.descent()) / 2.0);
+    let (advance, middle) = (
+        font.h_advance(FONT.glyph_id('0')),
+        (font.ascent() + font.descent()) / 2.0,
+    );
     lines(text).flat_map(move |(line, rect)| {
-        let visible = line.chars().enumerate().filter(|(_, character)| !character.is_whitespace());
+        let visible = line
+            .chars()
+            .enumerate()
+            .filter(|(_, character)| !character.is_whitespace());
         visible.map(move |(column, character)| {
-            (FONT.glyph_id(character), Vec2::new(rect.min.x + column as f32 * advance, rect.center().y - middle))
+            (
+                FONT.glyph_id(character),
+                Vec2::new(
+                    rect.min.x + column as f32 * advance,
+                    rect.center().y - middle,
+                ),
+            )
         })
     })
 }
@@ -77,7 +96,12 @@ impl Atlas {
     pub fn new(gpu: &Gpu) -> Self {
         let texture = gpu.texture(UVec2::splat(ATLAS_SIDE), wgpu::TextureUsages::COPY_DST);
         let space = AtlasAllocator::new(size2(ATLAS_SIDE as i32, ATLAS_SIDE as i32));
-        Self { texture, space, glyphs: HashMap::default(), is_full: false }
+        Self {
+            texture,
+            space,
+            glyphs: HashMap::default(),
+            is_full: false,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -97,10 +121,15 @@ impl Atlas {
             let corner = place?.rectangle.min;
             let corner = UVec2::new(corner.x as u32, corner.y as u32);
             let mut rgba = vec![[255, 255, 255, 0]; size.element_product() as usize];
-            outline.draw(|x, y, coverage| rgba[(y * size.x + x) as usize][3] = (coverage * 255.0) as u8);
+            outline.draw(|x, y, coverage| {
+                rgba[(y * size.x + x) as usize][3] = (coverage * 255.0) as u8
+            });
             gpu.upload(&self.texture, corner, size, rgba.as_flattened());
             let uv = [corner, corner + size].map(|corner| corner.as_vec2() / ATLAS_SIDE as f32);
-            Some(Glyph { rect: Rect::new(bounds.min.x, -bounds.max.y, bounds.max.x, -bounds.min.y), uv })
+            Some(Glyph {
+                rect: Rect::new(bounds.min.x, -bounds.max.y, bounds.max.x, -bounds.min.y),
+                uv,
+            })
         })
     }
 }

@@ -21,9 +21,9 @@ pub(crate) use self::button::Focus;
 pub(crate) use self::camera::Views;
 pub use self::camera::{Anchor, Camera, Screen};
 pub use self::cue::{OnKey, Timer};
-pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
 pub(crate) use self::propagate::propagate;
 pub(crate) use self::transform::world_transform;
+pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
 pub use self::trigger::{Traveler, Trigger};
 pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text};
 pub use self::walker::{Solid, Walker};
@@ -63,13 +63,7 @@ pub(crate) fn install(world: &mut World) {
     let after_cameras = propagate.run_if(camera::has_moved);
     schedules.add_systems(
         Settle,
-        (
-            propagate,
-            camera::follow,
-            after_cameras,
-            trigger::cross,
-        )
-            .chain(),
+        (propagate, camera::follow, after_cameras, trigger::cross).chain(),
     );
     let update = (
         button::press,

@@ -8,7 +8,9 @@ use bevy_transform::components::{GlobalTransform, Transform};
 
 /// As one cached system, however often and from wherever it runs, it handles each change once.
 pub(crate) fn propagate(world: &mut World) {
-    world.run_system_cached(follow_changes).expect("its parameters are always there");
+    world
+        .run_system_cached(follow_changes)
+        .expect("its parameters are always there");
 }
 
 type Moved = Or<(Changed<Transform>, Changed<ChildOf>)>;
@@ -21,14 +23,28 @@ fn follow_changes(
     mut open: Local<Vec<(Entity, GlobalTransform)>>,
 ) {
     // An entity whose parent has moved too is reached from there.
-    let highest = moved.iter().filter(|(_, parent)| parent.is_none_or(|parent| !moved.contains(parent.parent())));
-    for (top, parent) in highest.chain(orphaned.read().map(|entity| (entity, parents.get(entity).ok()))) {
+    let highest = moved
+        .iter()
+        .filter(|(_, parent)| parent.is_none_or(|parent| !moved.contains(parent.parent())));
+    for (top, parent) in highest.chain(
+        orphaned
+            .read()
+            .map(|entity| (entity, parents.get(entity).ok())),
+    ) {
         let above = parent.and_then(|parent| nodes.get(parent.parent()).ok());
-        open.push((top, above.map_or(GlobalTransform::IDENTITY, |(_, global, _)| *global)));
+        open.push((
+            top,
+            above.map_or(GlobalTransform::IDENTITY, |(_, global, _)| *global),
+        ));
         while let Some((entity, above)) = open.pop() {
             if let Ok((&local, mut global, children)) = nodes.get_mut(entity) {
                 *global = above * local;
-                open.extend(children.into_iter().flatten().map(|&child| (child, *global)));
+                open.extend(
+                    children
+                        .into_iter()
+                        .flatten()
+                        .map(|&child| (child, *global)),
+                );
             }
         }
     }

@@ -112,4 +112,3 @@ pub(super) fn place(
         transform.translation = local.extend(transform.translation.z);
     }
 }
-

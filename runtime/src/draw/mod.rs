@@ -113,7 +113,9 @@ pub fn picture(world: &mut World) -> Picture {
 
 /// The entities that are pinned to the screen, each with the point on it that it is measured from.
 pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
-    world.run_system_cached(|views: Views| views.pins()).expect("the runtime is installed")
+    world
+        .run_system_cached(|views: Views| views.pins())
+        .expect("the runtime is installed")
 }
 
 /// What the cameras see.

@@ -144,8 +144,8 @@ impl Run {
 
     fn has(&self, address: &Address, written: &Value) -> Result<(), String> {
         let entity = self.entity(address)?;
-        let merged = live::merged(&self.world, entity, written)
-            .map_err(|error| error.cause().message())?;
+        let merged =
+            live::merged(&self.world, entity, written).map_err(|error| error.cause().message())?;
         let actual = live::component(&self.world, entity, written.name().unwrap_or_default());
         let found = actual
             .as_ref()

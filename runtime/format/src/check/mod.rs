@@ -161,10 +161,7 @@ impl<'a> Checker<'a> {
             note(*span, self.transition(value));
         }
         for Spanned { value, span } in outline.prefabs() {
-            note(
-                *span,
-                self.exists(FileName::Prefab(value.clone())),
-            );
+            note(*span, self.exists(FileName::Prefab(value.clone())));
         }
         // Resolving cannot tell a missing prefab from a broken one, nor suggest a name.
         let ours = |problem: &&Problem| {

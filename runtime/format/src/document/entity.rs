@@ -102,7 +102,8 @@ impl Authored {
     /// The field of this name, added at its usual place if it is missing.
     fn slot(&mut self, field: &str) -> &mut Value {
         let rank = |name: &str| ORDER.iter().position(|known| *known == name);
-        self.0.field_before(field, |other| rank(other) > rank(field))
+        self.0
+            .field_before(field, |other| rank(other) > rank(field))
     }
 
     fn overrides(&self) -> &[(Value, Value)] {

@@ -178,7 +178,8 @@ impl Document {
     pub fn edit(
         &self,
         id: &EntityId,
-        change: impl FnOnce(&mut Authored)) -> Result<Option<Change>> {
+        change: impl FnOnce(&mut Authored),
+    ) -> Result<Option<Change>> {
         if id.is_empty() {
             return self.edit_header(|header| {
                 let mut scene = Authored::default();

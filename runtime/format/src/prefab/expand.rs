@@ -82,7 +82,7 @@ impl Expander<'_> {
             .unwrap_or_default();
         self.overlay(&mut root, entry, depth);
         let in_prefab = self.nodes.first().is_some_and(|(first, _)| first.is_root());
-        root.parent = in_prefab.then_some(0);
+        (root.parent, root.is_instance) = (in_prefab.then_some(0), prefab.is_some());
         let Some(index) = self.insert(id.clone(), root, entry.id.span) else {
             return;
         };

@@ -51,6 +51,8 @@ pub struct Node {
     pub parent: Option<u32>,
     /// Its persistence flag.
     pub persist: Option<Persist>,
+    /// Whether it is the root of a prefab instance.
+    pub is_instance: bool,
     /// The file and place of its label.
     name: Option<(u32, Span)>,
     components: Range<u32>,

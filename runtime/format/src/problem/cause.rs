@@ -118,7 +118,10 @@ impl Cause {
     }
 
     /// There is no such file among `known`.
-    pub fn unknown_file<'a>(file: &FileName, known: impl IntoIterator<Item = &'a FileName>) -> Self {
+    pub fn unknown_file<'a>(
+        file: &FileName,
+        known: impl IntoIterator<Item = &'a FileName>,
+    ) -> Self {
         let noun = |file: &FileName| match file {
             FileName::Prefab(_) => Some(Noun::Prefab),
             FileName::Image(_) => Some(Noun::Image),
@@ -126,7 +129,11 @@ impl Cause {
             FileName::Project => None,
         };
         let alike = known.into_iter().filter(|other| noun(other) == noun(file));
-        Self::unknown(noun(file).unwrap_or(Noun::Scene), file.name(), alike.map(FileName::name))
+        Self::unknown(
+            noun(file).unwrap_or(Noun::Scene),
+            file.name(),
+            alike.map(FileName::name),
+        )
     }
 
     /// `owner` has the fields or variants `known`, and `name` is not one.

@@ -116,11 +116,17 @@ impl Value {
     /// As [`field_mut`](Self::field_mut), but a missing field is added before the first that is `later`.
     pub fn field_before(&mut self, name: &str, later: impl Fn(&str) -> bool) -> &mut Value {
         let fields = self.fields_mut();
-        let index = fields.iter().position(|(field, _)| field == name).unwrap_or_else(|| {
-            let index = fields.iter().position(|(field, _)| later(field)).unwrap_or(fields.len());
-            fields.insert(index, (name.into(), Self::default()));
-            index
-        });
+        let index = fields
+            .iter()
+            .position(|(field, _)| field == name)
+            .unwrap_or_else(|| {
+                let index = fields
+                    .iter()
+                    .position(|(field, _)| later(field))
+                    .unwrap_or(fields.len());
+                fields.insert(index, (name.into(), Self::default()));
+                index
+            });
         &mut fields[index].1
     }
 

@@ -1,0 +1,137 @@
+//! The widgets for numbers, words, colours, and values as they are written.
+
+use eframe::egui::{self, DragValue, RichText, TextEdit, Ui};
+use segue_format::schema::Type;
+use segue_format::{Color, Value};
+
+use crate::ui::theme;
+
+pub(super) fn number(
+    ui: &mut Ui,
+    name: &str,
+    prefix: &str,
+    ty: &Type,
+    value: &mut Value,
+    width: f32,
+) {
+    // A drag works in `f64`, which would spoil a larger whole number.
+    let Some(old) = value.as_f64().filter(|number| number.abs() < 1e15) else {
+        return ron(ui, name, value);
+    };
+    let mut new = old;
+    let speed = if old.abs() < 4.0 && *ty == Type::Float {
+        0.05
+    } else {
+        0.5
+    };
+    let mut drag = DragValue::new(&mut new)
+        .speed(speed)
+        .custom_parser(parse_number)
+        .custom_formatter(|number, _| number.to_string())
+        .clip_text(true);
+    if let Type::Int(min, max) = *ty {
+        drag = drag
+            .range(min as f64..=max as f64)
+            .clamp_existing_to_range(false)
+            .max_decimals(0);
+    }
+    if !prefix.is_empty() {
+        drag = drag.prefix(RichText::new(format!("{prefix} ")).weak());
+    }
+    ui.add_sized([width.max(24.0), ui.spacing().interact_size.y], drag)
+        .accessible_name(name);
+    if new != old && new.is_finite() {
+        *value = match (ty, &*value) {
+            (Type::Int(..), _) => Value::Int(new.round() as i128),
+            // With no schema, how a number is written is all that says whether it may have a fraction.
+            (Type::Any, Value::Float(_)) => Value::Float(new),
+            _ => new.into(),
+        };
+    }
+}
+
+/// Takes a decimal comma too, unless it could as well be marking thousands.
+fn parse_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let ambiguous = text
+        .split_once(',')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && whole.trim_start_matches('-') != "0");
+    text.replace(',', ".").parse().ok().filter(|_| !ambiguous)
+}
+
+pub(super) fn words(ui: &mut Ui, name: &str, text: &mut String) {
+    let enter = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, egui::Key::Enter);
+    let field = TextEdit::multiline(text)
+        .id_salt(name)
+        .desired_rows(1)
+        .desired_width(f32::INFINITY)
+        .return_key(enter);
+    let response = ui
+        .add(field)
+        .accessible_name(name)
+        .on_hover_text("Shift+Enter starts a new line");
+    if response.has_focus()
+        && ui.input(|input| input.key_pressed(egui::Key::Enter) && !input.modifiers.shift)
+    {
+        response.surrender_focus();
+    }
+}
+
+pub(super) fn color(ui: &mut Ui, name: &str, text: &mut String) {
+    let old: Color = text.parse().unwrap_or_default();
+    let mut new = old;
+    ui.color_edit_button_srgba_unmultiplied(&mut new.0)
+        .accessible_name(format!("Pick {name}"));
+    let typed = parsed(ui, name, text, |text| {
+        format!("#{}", text.trim().trim_start_matches('#'))
+            .parse::<Color>()
+            .ok()
+    });
+    if let Some(new) = typed.or((new != old).then_some(new)) {
+        *text = new.to_string();
+    }
+}
+
+/// A value as RON.
+pub(super) fn ron(ui: &mut Ui, name: &str, value: &mut Value) {
+    if let Some(new) = parsed(ui, name, &value.to_string(), |text| text.parse().ok()) {
+        *value = new;
+    }
+}
+
+/// A text field that keeps what is typed while it has the focus, and gives a value each time that
+/// parses. Until it does, it is red.
+pub(super) fn parsed<T>(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Option<T> {
+    let id = ui.make_persistent_id(name);
+    let typed = ui
+        .data_mut(|data| data.remove_temp::<String>(id))
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text = typed.unwrap_or_else(|| shown.to_owned());
+    let color = parse(&text).is_none().then_some(theme::ERROR);
+    let field = TextEdit::singleline(&mut text)
+        .id(id)
+        .text_color_opt(color)
+        .desired_width(f32::INFINITY);
+    let response = ui.add(field).accessible_name(name);
+    let value = response.changed().then(|| parse(&text)).flatten();
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+    }
+    value
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_number;
+
+    #[test]
+    fn a_comma_is_a_decimal_point_unless_it_could_mark_thousands() {
+        let parsed = ["1,5", " 1.5 ", "-0,125", "1,000"].map(parse_number);
+        assert_eq!(parsed, [Some(1.5), Some(1.5), Some(-0.125), None]);
+    }
+}

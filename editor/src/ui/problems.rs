@@ -1,0 +1,54 @@
+//! The problems panel: what `segue check` would say of the documents as they are now.
+
+use eframe::egui::{self, RichText, Sense, Ui};
+use egui_material_icons::icons;
+use segue_format::{FileName, Problem, Severity, has_errors};
+
+use super::widgets::{Row, hint, paint_icon};
+use super::{Context, Intent, theme};
+
+pub(super) fn title(problems: &[Problem]) -> RichText {
+    let color = if has_errors(problems) {
+        theme::ERROR
+    } else {
+        theme::ACCENT
+    };
+    match problems.len() {
+        0 => "Problems".into(),
+        count => RichText::new(format!("Problems ({count})")).color(color),
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, context: &mut Context, problems: &[Problem]) {
+    if problems.is_empty() {
+        return hint(ui, "No problems in this project.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        theme::ROW,
+        problems.len(),
+        |ui, rows| {
+            for problem in &problems[rows] {
+                let (kind, icon, color) = match problem.cause.severity() {
+                    Severity::Error => ("Error", icons::ICON_ERROR, theme::ERROR),
+                    Severity::Warning => ("Warning", icons::ICON_WARNING, theme::ACCENT),
+                };
+                let row = Row {
+                    label: &problem.to_string(),
+                    kind,
+                    indent: 0.0,
+                    selected: false,
+                    badges: &[],
+                };
+                let (response, square) = row.show(ui, Sense::click());
+                paint_icon(ui, square, icon, color);
+                let file =
+                    FileName::from_path(&problem.file).filter(|file| *file != FileName::Project);
+                if let Some(file) = file.filter(|_| response.clicked()) {
+                    context.emit(Intent::Reveal(file, problem.span.start()));
+                }
+            }
+        },
+    );
+}
