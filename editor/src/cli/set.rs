@@ -17,6 +17,7 @@ pub(super) struct Set {
     #[arg(value_parser = in_a_file)]
     address: (SceneName, EntityId),
     /// The component, with the fields to change: 'Transform(z: 2)'
+    #[arg(value_parser = str::parse::<Value>)]
     component: Value,
 }
 

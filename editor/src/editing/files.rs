@@ -32,6 +32,8 @@ pub(super) struct OpenFile {
     standing: Standing,
     /// False while the document is only a stand-in for a file that has been broken all along.
     was_read: bool,
+    /// Whether the file was missing when it was last looked for.
+    is_gone: bool,
 }
 
 impl OpenFile {
@@ -44,7 +46,7 @@ impl OpenFile {
                 document,
                 base: Some(bytes),
                 standing: Standing::Saved,
-                was_read: true,
+                was_read: true, is_gone: false,
             },
             Err(problem) => Self {
                 base: on_disk(folder, file),
@@ -62,7 +64,7 @@ impl OpenFile {
             document,
             base: None,
             standing: Standing::Unsaved,
-            was_read: true,
+            was_read: true, is_gone: false,
         }
     }
 
@@ -81,7 +83,7 @@ impl OpenFile {
     pub fn unsaved_text(&mut self) -> Option<TextFile> {
         let file = self.editable()?.file();
         if self.standing != Standing::Clash {
-            let saved = self.base.as_ref() == Some(file.text.as_bytes());
+            let saved = !self.is_gone && self.base.as_ref() == Some(file.text.as_bytes());
             self.standing = if saved {
                 Standing::Saved
             } else {
@@ -160,14 +162,14 @@ impl Editor {
 
     fn save(&mut self, file: &FileName) -> Result<(), Refusal> {
         self.follow_disk(file);
-        let open = self.files.get_mut(file).ok_or(Refusal::NothingOpen)?;
+        let Some(open) = self.files.get_mut(file).filter(|open| open.has_edits()) else { return Ok(()) };
         if open.standing == Standing::Clash {
             return Err(Refusal::ChangedOnDisk(file.path()));
         }
         let text = open.document.text();
         disk::write(&self.folder.path(file), text.as_bytes())
             .map_err(|error| Refusal::NotSaved(file.path(), error))?;
-        (open.base, open.standing) = (Some(text.into()), Standing::Saved);
+        (open.base, open.standing, open.is_gone) = (Some(text.into()), Standing::Saved, false);
         self.unsaved.set(file, None);
         Ok(())
     }
@@ -185,12 +187,8 @@ impl Editor {
         let text = self.files[&old].document.text();
         disk::write(&self.folder.path(&file), text.as_bytes())
             .map_err(|error| Refusal::NotSaved(file.path(), error))?;
-        for closed in [&old, &file] {
-            self.files.remove(closed);
-            self.history.forget(closed);
-            self.unsaved.set(closed, None);
-            self.touch(closed);
-        }
+        self.close(&old);
+        self.close(&file);
         self.listing = disk::list(&self.folder);
         self.open_file(file)
     }
@@ -251,20 +249,31 @@ impl Editor {
     /// Catches an open file up with the disk. Our own writes change nothing here.
     fn follow_disk(&mut self, file: &FileName) {
         let now = on_disk(&self.folder, file);
-        let Some(open) = self.files.get_mut(file) else {
+        let Some(open) = self.files.get_mut(file) else { return };
+        let was_gone = std::mem::replace(&mut open.is_gone, now.is_none());
+        if now == open.base && !was_gone && open.standing != Standing::Clash {
             return;
-        };
-        let ours = || now.as_deref() == Some(open.document.text().as_bytes());
-        if now == open.base && open.standing != Standing::Clash {
-            return;
-        } else if now == open.base || open.readable().is_ok() && (now.is_none() || ours()) {
-            // It is as it was, or gone, or just what saving would have made it.
-            (open.base, open.standing) = (now, Standing::Unsaved);
-        } else if open.has_edits() {
-            open.standing = Standing::Clash;
-        } else {
-            return self.reload(file, OpenFile::read(&self.folder, file));
         }
+        let ours = open.editable().map(|document| Bytes::from(document.text()));
+        let is_edited = ours.is_some() && ours != open.base;
+        match now {
+            // Left open, it would come back with the next save.
+            None if !is_edited && self.current.as_ref() != Some(file) => return self.close(file),
+            None if was_gone => return,
+            None if ours.is_none() => {}
+            None => open.standing = Standing::Unsaved,
+            _ if ours.is_some() && (now == ours || now == open.base) => (open.base, open.standing) = (now, Standing::Unsaved),
+            _ if is_edited && open.standing == Standing::Clash => return,
+            _ if is_edited => open.standing = Standing::Clash,
+            _ => return self.reload(file, OpenFile::read(&self.folder, file)),
+        }
+        self.touch(file);
+    }
+
+    fn close(&mut self, file: &FileName) {
+        self.files.remove(file);
+        self.history.forget(file);
+        self.unsaved.set(file, None);
         self.touch(file);
     }
 

@@ -1,5 +1,7 @@
 //! The bridge between our renderer's textures and egui.
 
+use std::hash::Hash;
+
 use bevy_math::UVec2;
 use eframe::egui::{self, Color32, Rect, TextureHandle, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
@@ -16,8 +18,15 @@ const THUMBNAIL: f32 = 48.0;
 pub(super) struct Graphics {
     state: RenderState,
     renderer: Renderer,
-    canvases: HashMap<&'static str, (Texture, TextureId)>,
+    canvases: HashMap<&'static str, Canvas>,
     thumbnails: HashMap<ImagePath, Option<TextureHandle>>,
+}
+
+struct Canvas {
+    texture: Texture,
+    id: TextureId,
+    /// A hash of what it shows.
+    shows: Option<u64>,
 }
 
 impl Graphics {
@@ -31,36 +40,30 @@ impl Graphics {
         }
     }
 
-    /// Shows, in `rect`, what `paint` draws into the canvas of this name.
-    pub fn canvas(
-        &mut self,
-        ui: &Ui,
-        name: &'static str,
-        rect: Rect,
-        paint: impl FnOnce(&mut Renderer, &Texture),
-    ) {
+    /// Shows, in `rect`, what `paint` draws into the canvas of this name. It is drawn again only
+    /// when `subject` or the size has changed.
+    pub fn canvas(&mut self, ui: &Ui, name: &'static str, rect: Rect, subject: impl Hash, paint: impl FnOnce(&mut Renderer, &Texture)) {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let size = UVec2::new(pixels.x as u32, pixels.y as u32)
-            .clamp(UVec2::ONE, UVec2::splat(self.renderer.gpu.max_side()));
-        if self
-            .canvases
-            .get(name)
-            .is_none_or(|(texture, _)| texture.size() != size)
-        {
-            let (texture, mut egui) = (self.renderer.gpu.target(size), self.state.renderer.write());
-            let id = egui.register_native_texture(
-                &self.state.device,
-                &texture.view,
-                FilterMode::Nearest,
-            );
-            self.canvases
-                .insert(name, (texture, id))
-                .into_iter()
-                .for_each(|(_, old)| egui.free_texture(&old));
+        let size = UVec2::new(pixels.x as u32, pixels.y as u32).clamp(UVec2::ONE, UVec2::splat(self.renderer.gpu.max_side()));
+        if let Some(old) = self.canvases.extract_if(|key, canvas| *key == name && canvas.texture.size() != size).next() {
+            self.state.renderer.write().free_texture(&old.1.id);
         }
-        let (texture, id) = &self.canvases[name];
-        paint(&mut self.renderer, texture);
-        ui.painter().image(*id, rect, whole(), Color32::WHITE);
+        let canvas = self.canvases.entry(name).or_insert_with(|| {
+            let (texture, mut egui) = (self.renderer.gpu.target(size), self.state.renderer.write());
+            let id = egui.register_native_texture(&self.state.device, &texture.view, FilterMode::Nearest);
+            Canvas { texture, id, shows: None }
+        });
+        let subject = egui::util::hash(subject);
+        if canvas.shows.replace(subject) != Some(subject) {
+            paint(&mut self.renderer, &canvas.texture);
+        }
+        ui.painter().image(canvas.id, rect, whole(), Color32::WHITE);
+    }
+
+    /// Drops all that was made from the project that was open.
+    pub fn forget_all(&mut self) {
+        self.thumbnails.clear();
+        self.canvases.values_mut().for_each(|canvas| canvas.shows = None);
     }
 
     /// Paints an image as large as fits in `square`, if it can be read.
@@ -98,7 +101,7 @@ impl Graphics {
     pub fn forget(&mut self, file: &FileName) {
         match file {
             FileName::Image(path) => _ = self.thumbnails.remove(path),
-            FileName::Project => self.thumbnails.clear(),
+            FileName::Project => self.forget_all(),
             _ => {}
         }
     }

@@ -146,6 +146,7 @@ impl App {
                 return Ok(());
             }
             let ctx = ctx.clone();
+            self.graphics.forget_all();
             self.workspace = Some(Workspace::open(
                 &root,
                 file.clone(),

@@ -70,7 +70,7 @@ impl PreviewPanel {
         let rect = Rect::from_center_size(room.center(), egui::vec2(screen.x, screen.y) * scale);
         let rect = egui::emath::GuiRounding::round_to_pixels(rect, ui.pixels_per_point());
         let response = ui.interact(rect, picture_id(), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game picture"));
         if std::mem::take(&mut self.wants_focus) || response.is_pointer_button_down_on() {
             response.request_focus();
         }
@@ -98,7 +98,7 @@ impl PreviewPanel {
         }
         context
             .graphics
-            .canvas(ui, "preview", rect, |renderer, target| {
+            .canvas(ui, "preview", rect, (preview.world().id(), preview.frame()), |renderer, target| {
                 renderer.picture(target, preview.picture())
             });
     }

@@ -246,8 +246,8 @@ impl Cause {
     }
 }
 
-/// The one of `known` that `name` is most likely a slip for. Letter case and a missing folder are
-/// forgiven.
+/// The one of `known` that `name` is most likely a slip for. Letter case, a missing folder and a
+/// missing ending are forgiven.
 pub fn nearest(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Option<SmolStr> {
     let name = name.to_lowercase();
     let allowed = (name.chars().count() / 3)
@@ -260,6 +260,9 @@ pub fn nearest(name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Option
             .is_some_and(|folder| folder.ends_with('/'))
         {
             return Some(1);
+        }
+        if name.len() >= 3 && candidate.starts_with(&name) {
+            return Some((candidate.len() - name.len()).min(allowed));
         }
         let comparable = candidate.len().abs_diff(name.len()) <= 4 * allowed;
         comparable.then(|| strsim::osa_distance(&name, &candidate))

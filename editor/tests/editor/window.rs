@@ -1,0 +1,248 @@
+//! The real interface, driven by its labels.
+
+use std::path::Path;
+
+use bevy_ecs::prelude::*;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::style::ScrollAnimation;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use segue::components::Sprite;
+use segue_editor::ui::App;
+
+use crate::project::Project;
+
+struct Window(Harness<'static, App>);
+
+impl Window {
+    fn open(path: &Path) -> Self {
+        let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(1.0 / 30.0).wgpu();
+        let mut window = Self(builder.build_eframe(|creation| App::new(creation, path).unwrap()));
+        window.0.ctx.global_style_mut(|style| style.scroll_animation = ScrollAnimation::none());
+        window.0.run_steps(3);
+        window
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        assert!(self.shows(label), "nothing is labelled {label}");
+        self.0.get_by_label(label).scroll_to_me();
+        self.0.run_steps(3);
+        self.0.get_by_label(label).click();
+        self.0.run_steps(4);
+    }
+
+    #[track_caller]
+    fn middle_of(&self, label: &str) -> Pos2 {
+        self.0.get_by_label(label).rect().center()
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.0.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+        self.0.run_steps(2);
+    }
+
+    /// Presses at `from` and moves to `to`, without letting go.
+    fn pull(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.button(from, true);
+        for part in [0.5, 0.9, 1.0] {
+            self.0.hover_at(from.lerp(to, part));
+            self.0.step();
+        }
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.pull(from, to);
+        self.button(to, false);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(3);
+    }
+
+    /// Replaces what the focused field holds, and presses Enter.
+    fn enter(&mut self, text: &str) {
+        self.press(Modifiers::COMMAND, Key::A);
+        text.chars().for_each(|character| self.0.event(Event::Text(character.into())));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Runs frames until something has happened, which may take another thread a while.
+    #[track_caller]
+    fn until(&mut self, what: &str, happened: impl Fn(&Self) -> bool) {
+        for _ in 0..3000 {
+            if happened(self) {
+                return;
+            }
+            self.0.step();
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        panic!("it never happened that {what}");
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.0.query_all_by_label_contains(label).next().is_some()
+    }
+
+    fn text(&self) -> String {
+        self.0.state().editor().unwrap().document().unwrap().text()
+    }
+
+    fn stack(&self) -> String {
+        let levels = self.0.state().preview().unwrap().stage().levels();
+        format!("{:?}", levels.iter().map(|level| &level.scenes).collect::<Vec<_>>())
+    }
+
+    fn cover(&self) -> f32 {
+        self.0.state().preview().unwrap().stage().cover()
+    }
+
+    /// The colour of the game's picture at a place that is grass in the town and floor in the cave.
+    fn ground(&mut self) -> [u8; 4] {
+        let place = self.0.get_by_label("Game picture").rect().lerp_inside([0.505, 0.9]);
+        self.0.render().unwrap()[(place.x as u32, place.y as u32)].0
+    }
+}
+
+#[test]
+fn a_door_is_authored_played_saved_and_loaded_by_a_game() {
+    let project = Project::sample();
+    let before = project.read("town.scene.ron");
+    let mut window = Window::open(&project.root);
+    window.click("Scene town");
+    // The view is at 200%, so this is 40 pixels east of the hero.
+    window.drag(window.middle_of("Image door.png"), window.middle_of("Scene view") + vec2(80.0, 40.0));
+    for label in ["Add component", "Trigger", "Add to Trigger on_enter"] {
+        window.click(label);
+    }
+    for (field, choice) in [("scene", "cave"), ("at", "entrance"), ("transition", "fade")] {
+        window.click(&format!("Trigger on_enter 1 {field}"));
+        window.click(&format!("Choose {choice}"));
+    }
+
+    window.click("Play");
+    window.until("the town arrived", |window| window.stack() == r#"[["town", "hud"]]"#);
+    window.0.step();
+    assert_eq!(window.ground(), [0x4e, 0x8f, 0x58, 255]);
+    window.0.key_down(Key::ArrowRight);
+    window.until("the fade was half way", |window| window.cover() > 0.5);
+    assert!((0x20..0x70).contains(&window.ground()[1]) && window.stack().contains("town"));
+    window.until("the cave was uncovered", |window| window.stack() == r#"[["cave", "hud"]]"# && window.cover() == 0.0);
+    window.0.run_steps(2);
+    assert_eq!(window.ground(), [0x2e, 0x2b, 0x4a, 255]);
+    assert!(window.shows("Loaded(\"cave\")"));
+    assert_eq!(project.read("town.scene.ron"), before, "playing saves nothing");
+
+    window.click("Save");
+    let saved = project.read("town.scene.ron");
+    assert!(saved.starts_with(before.trim_end_matches("    },\n)\n")));
+    assert!(saved.contains(r#"Trigger(on_enter: [Go(scene: "cave", at: "entrance", transition: "fade")]),"#));
+    let mut game = segue::Segue::open(&project.root).unwrap();
+    game.project.start = Some("town".into());
+    let mut run = segue::script::Run::launch(&game).unwrap();
+    let mut sprites = run.world.query::<(Entity, &Name, &Sprite)>();
+    let (door, ..) = sprites.iter(&run.world).find(|(_, name, sprite)| name.as_str() == "door" && &*sprite.image == "door.png").unwrap();
+    assert_eq!(segue::components::world_position(&run.world, door).to_array(), [40.0, -20.0]);
+}
+
+#[test]
+fn the_preview_adds_unloads_pushes_and_steps() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root);
+    window.click("Play");
+    window.until("the menu arrived", |window| window.stack() == r#"[["menu"]]"#);
+    for (label, stack) in [("Add", r#"[["menu", "cave", "hud"]]"#), ("Unload cave", r#"[["menu", "hud"]]"#), ("Push", r#"[["menu", "hud"], ["cave", "hud"]]"#), ("Pop", r#"[["menu", "hud"]]"#)] {
+        window.click(label);
+        window.until(stack, |window| window.stack() == stack);
+        window.0.step();
+    }
+    window.click("Game picture");
+    window.until("a click on the game's button was followed", |window| window.stack().contains("town"));
+    window.click("Pause");
+    let frame = window.0.state().preview().unwrap().frame();
+    window.click("Step one frame");
+    assert_eq!(window.0.state().preview().unwrap().frame(), frame + 1);
+    window.click("Stop");
+    assert!(window.0.state().preview().is_none());
+}
+
+#[test]
+fn dragging_moves_escape_cancels_and_delete_is_undone() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root.join("town.scene.ron"));
+    let before = window.text();
+    let house = window.middle_of("Scene view") + vec2(-160.0, -44.0);
+    window.pull(house, house + vec2(40.0, 0.0));
+    assert_ne!(window.text(), before);
+    window.press(Modifiers::NONE, Key::Escape);
+    window.button(house + vec2(40.0, 0.0), false);
+    assert_eq!((window.text(), window.0.state().editor().unwrap().next_undo()), (before.clone(), None));
+
+    window.drag(house, house + vec2(40.0, 20.0));
+    assert_eq!(window.text(), before.replace("(-80, 22)", "(-60, 12)"));
+    window.press(Modifiers::NONE, Key::Delete);
+    assert!(!window.shows("Entity house"));
+    (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
+    assert_eq!(window.text(), before);
+}
+
+#[test]
+fn looking_changes_nothing_and_typing_is_one_step() {
+    let text = r#"(entities: {
+        "odd": (components: [
+            Transform(position: (0.10000001, 1e-7), z: 0x10), Walker(speed: "fast"), Camera(bounds: Some((1, 2, 3, 4))),
+            Loot(gold: 18446744073709551615, luck: 1.0, bag: (open: true), items: [Key]), Flag,
+        ]),
+    })"#;
+    let project = Project::with(text);
+    let mut window = Window::open(&project.root);
+    window.click("Entity odd");
+    for field in ["Transform position x", "Loot gold", "Entity name"] {
+        window.click(field);
+        window.press(Modifiers::NONE, Key::Enter);
+    }
+    assert_eq!(window.text(), text);
+    window.click("Loot luck");
+    window.enter("12,5");
+    window.click("Entity persist");
+    window.click("Keep");
+    assert_eq!(window.text(), text.replace("1.0,", "12.5,").replace("(comp", "(persist: Keep, comp"));
+    (0..2).for_each(|_| window.click("Undo"));
+    assert_eq!(window.text(), text);
+}
+
+#[test]
+fn outside_changes_arrive_and_a_problem_leads_to_its_entity() {
+    let project = Project::with("()");
+    let mut window = Window::open(&project.root);
+    project.write("next", r#"(entities: {"well": (), "gate": (components: [Sprite(image: "gone.png")])})"#);
+    std::fs::rename(project.root.join("next"), project.root.join("a.scene.ron")).unwrap();
+    window.until("the change was noticed", |window| window.shows("Entity gate") && window.shows("Problems (1)"));
+    window.click("Problems (1)");
+    window.click("Error a.scene.ron:1:61: no image is named \"gone.png\"");
+    assert_eq!(window.0.state().editor().unwrap().selection(), ["gate".into()]);
+}
+
+#[test]
+fn projects_and_scenes_are_made_and_opened_and_unsaved_work_is_asked_about() {
+    let (folder, other) = (tempfile::tempdir().unwrap(), Project::with("()"));
+    let mut window = Window::open(folder.path());
+    window.click("New project…");
+    window.enter(folder.path().join("game").to_str().unwrap());
+    window.press(Modifiers::COMMAND, Key::N);
+    window.enter("meadow");
+    assert!(window.shows("meadow.scene.ron exists already"));
+    window.enter("levels/attic");
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    window.enter("levels/loft.scene.ron");
+    for label in ["Add entity", "Text"] {
+        window.click(label);
+    }
+    window.press(Modifiers::COMMAND, Key::O);
+    window.enter(other.root.to_str().unwrap());
+    window.click("Save changes");
+    assert_eq!(window.0.state().editor().unwrap().folder().root(), other.root);
+    assert!(std::fs::read_to_string(folder.path().join("game/levels/loft.scene.ron")).unwrap().contains("Text(text: \"Text\")"));
+}

@@ -1,0 +1,100 @@
+//! Loads on threads, and loads that fail.
+
+use std::sync::{Mutex, mpsc};
+
+use bevy_ecs::prelude::*;
+use segue::components::Walker;
+use segue::format::{FileName, Project};
+use segue::prelude::*;
+use segue::source::{Reading, Source};
+
+use crate::game::{entity, launch};
+
+/// A source that answers each read with the next text that the test sends.
+struct Gate(Mutex<mpsc::Receiver<&'static str>>);
+
+impl Source for Gate {
+    fn read<'a>(&'a self, _: &'a FileName) -> Reading<'a> {
+        Box::pin(async { Ok(self.0.lock().unwrap().recv().unwrap().into()) })
+    }
+}
+
+#[test]
+fn frames_go_on_while_a_thread_reads_and_a_failure_is_not_cached() {
+    let (sender, receiver) = mpsc::channel();
+    let mut world = World::new();
+    Segue::new(Project::default(), Gate(Mutex::new(receiver))).install(&mut world);
+    for (text, status) in [("(broken", Status::Failed), ("()", Status::Active)] {
+        let request = world.resource_mut::<Stage>().request(Action::go("a"));
+        (0..5).for_each(|_| segue::frame(&mut world, 0.1));
+        assert_eq!(request.status(), Status::Loading);
+        sender.send(text).unwrap();
+        while !request.is_finished() {
+            segue::frame(&mut world, 0.1);
+        }
+        assert_eq!(request.status(), status);
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
+    let mut run = launch(&[
+        ("a", r#""door": ()"#),
+        ("no-image", r#""x": (components: [Sprite(image: "gone.png")])"#),
+        ("bad-image", r#""x": (components: [Sprite(image: "text.png")])"#),
+        ("text.png", "not a picture"),
+        ("no-prefab", r#""x": (prefab: "gone")"#),
+        ("escape", r#""x": (components: [Sprite(image: "../dot.png")])"#),
+        ("twice", r#""x": (), "x": ()"#),
+        ("no-friend", r#"(with: ["gone"])"#),
+    ]);
+    let cases = [
+        (Action::go("gone"), r#"no scene is named "gone""#),
+        (Action::go("/etc/a"), r#""/etc/a" leads outside the project"#),
+        (Action::Go(Entry::new("a").transition("fad")), r#"no transition is named "fad"; did you mean "fade"?"#),
+        (Action::Go(Entry::new("a").at("dor")), r#"no entity is named "dor"; did you mean "door"?"#),
+        (Action::go("no-image"), r#"no-image.scene.ron:1:46: no image is named "gone.png""#),
+        (Action::go("bad-image"), r#"bad-image.scene.ron:1:46: the image "text.png" cannot be used: it is not a PNG"#),
+        (Action::go("no-prefab"), r#"no-prefab.scene.ron:1:27: no prefab is named "gone""#),
+        (Action::go("escape"), r#"escape.scene.ron:1:46: "../dot.png" leads outside the project"#),
+        (Action::push("twice"), "twice.scene.ron:1:22: the entity `x` is written twice"),
+        (Action::additive("no-friend"), r#"no scene is named "gone""#),
+        (Action::pop(), "the last level cannot be popped"),
+        (Action::Remove("a".into()), r#""a" is a main scene"#),
+        (Action::Destroy("ghost".into()), r#"no entity is named "ghost""#),
+    ];
+    let door = entity(&run, "door");
+    for (action, message) in cases {
+        let request = run.request(action);
+        run.settle().unwrap();
+        let failure = request.failure().expect(message).to_string();
+        assert!(failure.starts_with(message), "{failure}");
+        assert_eq!(run.events.last().unwrap().failure, request.failure());
+        assert_eq!((entity(&run, "door"), run.stage().levels().len()), (door, 1));
+    }
+}
+
+/// Large enough to be read and decoded on several threads.
+fn crowd(slip_at: Option<usize>) -> String {
+    let speed = |n| if slip_at == Some(n) { "fast".to_owned() } else { n.to_string() };
+    let line = |n| format!("\n    \"{n}\": (prefab: \"p\", components: [\n        Walker(speed: {}),\n    ]),", speed(n));
+    (0..40_000).map(line).collect()
+}
+
+const WALKER: (&str, &str) = ("p.prefab.ron", "(root: (components: [Walker(), Traveler]))");
+
+#[test]
+fn a_large_scene_loads_whole() {
+    let mut run = launch(&[("a", &crowd(None)), WALKER]);
+    let mut walkers = run.world.query::<(&segue::Id, &Walker, &segue::DrawOrder)>();
+    let right = walkers.iter(&run.world).filter(|(id, walker, order)| *id.0 == walker.speed.to_string() && order.0 == walker.speed as u64);
+    assert_eq!(right.count(), 40_000);
+}
+
+#[test]
+fn a_slip_late_in_a_large_scene_is_found_at_its_line() {
+    let mut run = launch(&[("a", "()"), ("b", &crowd(Some(39_000))), WALKER]);
+    let request = run.request(Action::go("b"));
+    run.settle().unwrap();
+    assert_eq!(request.failure().unwrap().to_string(), "b.scene.ron:117003:23: expected a number, found `fast`");
+}

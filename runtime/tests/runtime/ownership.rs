@@ -1,0 +1,119 @@
+//! Who owns what, and what is left when a scene goes.
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use segue::prelude::*;
+
+use crate::game::{entity, launch, play};
+
+const EMPTY: (&str, &str) = ("b", "()");
+
+#[test]
+fn what_the_game_spawns_goes_with_its_scene_and_nothing_else_does() {
+    let mut run = launch(&[("a", r#""chest": (), "hero": (persist: Keep)"#), EMPTY]);
+    let [scene, chest, hero] = ["a:", "chest", "hero"].map(|address| entity(&run, address));
+    let owned = run.world.spawn(Owner(scene)).id();
+    let coin = run.world.spawn(ChildOf(chest)).id();
+    let hat = run.world.spawn(ChildOf(hero)).id();
+    let stranger = run.world.spawn_empty().id();
+    run.request(Action::go("b"));
+    run.settle().unwrap();
+    let alive = [scene, owned, coin, hat, stranger].map(|entity| run.world.get_entity(entity).is_ok());
+    assert_eq!(alive, [false, false, false, true, true]);
+}
+
+#[test]
+fn what_a_kept_entity_picks_up_is_kept_with_it() {
+    let mut run = launch(&[("a", r#""sword": (), "gem": (parent: "sword"), "hero": (persist: Keep)"#), EMPTY]);
+    let [sword, gem, hero] = ["sword", "gem", "hero"].map(|address| entity(&run, address));
+    run.world.entity_mut(sword).insert(ChildOf(hero));
+    run.request(Action::go("b"));
+    run.settle().unwrap();
+    assert_eq!(run.world.get::<Owner>(gem), run.world.get::<Owner>(hero));
+}
+
+#[test]
+fn a_kept_child_keeps_its_place_when_its_parent_goes() {
+    let scene = r#"
+        "cart": (components: [Transform(position: (100, 0), rotation: 90)]),
+        "rider": (parent: "cart", persist: Keep, components: [Transform(position: (10, 0))])"#;
+    for leaving in [r#"Go(scene: "b")"#, r#"Destroy("cart")"#] {
+        play(&[("a", scene), EMPTY], &format!(r#"Do({leaving}), Settle, Expect(Absent("cart")), Expect(At("rider", (100, 10)))"#));
+    }
+}
+
+#[test]
+fn a_destroyed_kept_entity_is_spawned_afresh() {
+    let steps = r#"
+        Set("hero", Health(1)), Do(Destroy("hero")), Settle, Expect(Absent("hero")),
+        Do(Reload()), Settle, Expect(Has("hero", Health(5))), Expect(Exists("a:hero"))"#;
+    play(&[("a", r#""hero": (persist: Keep, components: [Health(5)])"#)], steps);
+}
+
+#[test]
+fn a_hidden_scene_is_out_of_queries_and_what_the_game_disabled_stays_so() {
+    let mut run = launch(&[("a", r#""awake": (components: [Walker()]), "asleep": (components: [Walker()])"#), EMPTY]);
+    let asleep = entity(&run, "asleep");
+    run.world.entity_mut(asleep).insert(Disabled);
+    let counts = [Action::push("b"), Action::pop()].map(|action| {
+        run.request(action);
+        run.settle().unwrap();
+        run.world.query::<&segue::components::Walker>().iter(&run.world).count()
+    });
+    assert_eq!(counts, [0, 1]);
+}
+
+#[test]
+fn observers_see_a_whole_scene_and_may_make_requests() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<String>);
+    let mut run = launch(&[("a", r#""old": ()"#), ("b", r#""new": ()"#), ("hud", "()")]);
+    run.world.init_resource::<Seen>();
+    run.world.add_observer(|event: On<SceneEvent>, ids: Query<&segue::Id>, mut seen: ResMut<Seen>, mut stage: ResMut<Stage>| {
+        seen.0.push(format!("{} {:?}", *event, ids.iter().map(|id| &id.0).collect::<Vec<_>>()));
+        if (event.kind, &*event.scene) == (EventKind::Loaded, "b") {
+            stage.request(Action::additive("hud"));
+        }
+    });
+    run.request(Action::go("b"));
+    run.frames(1);
+    let expected = [r#"Loading("b") ["old"]"#, r#"Unloading("a") ["old"]"#, r#"Unloaded("a") []"#, r#"Loaded("b") ["new"]"#];
+    assert_eq!(run.world.resource::<Seen>().0, expected);
+    run.frames(1);
+    assert_eq!(run.stage().levels()[0].scenes, ["b".into(), "hud".into()]);
+}
+
+#[test]
+fn an_address_means_the_askers_own_scene() {
+    let added = r#""gate": (), "lever": (components: [Timer(seconds: 0, actions: [Destroy("."), Destroy("gate")])])"#;
+    let steps = r#"Do(Add(scene: "b")), Frames(3), Expect(Absent("b:lever")), Expect(Absent("b:gate")), Expect(Exists("a:gate"))"#;
+    play(&[("a", r#""gate": ()"#), ("b", added)], steps);
+}
+
+#[test]
+fn each_instance_reads_its_prefabs_addresses_as_its_own() {
+    let prefab = r#"(entities: {"eye": (components: [Camera(follow: "body")]), "spy": (components: [Camera(follow: "body")]), "body": ()})"#;
+    let scene = r#""body": (), "x": (prefab: "p"), "y": (prefab: "p", overrides: {
+        "eye": (components: [Camera(zoom: 2)]), "spy": (components: [Camera(follow: "body")]),
+    })"#;
+    let steps = r#"Expect(Follows("x/eye", "x/body")), Expect(Follows("y/eye", "y/body")), Expect(Follows("y/spy", "body"))"#;
+    play(&[("a", scene), ("p.prefab.ron", prefab)], steps);
+}
+
+#[test]
+fn pop_returns_travelers_and_hands_back_state() {
+    let hero = r#""hero": (persist: Keep, components: [Transform(position: (1, 2)), Traveler])"#;
+    let steps = r#"
+        Do(Push(scene: "b", at: "arena", state: [Foe(level: 3)])), Settle,
+        Expect(At("hero", (50, 50))), Expect(Has("b:", Foe(level: 3))),
+        Do(Pop(state: [Won])), Settle,
+        Expect(At("hero", (1, 2))), Expect(Has("a:", Won))"#;
+    play(&[("a", hero), ("b", r#""arena": (components: [Transform(position: (50, 50))])"#)], steps);
+}
+
+#[test]
+fn the_deepest_chain_spawns_and_unloads() {
+    let link = |n| format!(r#""{n}": (parent: "{}", components: [Transform(position: (1, 0))]),"#, n - 1);
+    let chain = (1..=1024).rev().map(link).collect::<String>() + r#""0": ()"#;
+    play(&[("a", &chain), EMPTY], r#"Expect(At("1024", (1024, 0))), Do(Go(scene: "b")), Settle, Expect(Count("Transform", 0))"#);
+}
