@@ -70,6 +70,10 @@ pub use stage::{
 };
 pub use types::Types;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/runtime.md")]
+struct Manual;
+
 /// What most games need. None of these names is in Bevy's prelude.
 pub mod prelude {
     pub use crate::{

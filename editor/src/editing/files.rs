@@ -46,7 +46,8 @@ impl OpenFile {
                 document,
                 base: Some(bytes),
                 standing: Standing::Saved,
-                was_read: true, is_gone: false,
+                was_read: true,
+                is_gone: false,
             },
             Err(problem) => Self {
                 base: on_disk(folder, file),
@@ -64,7 +65,8 @@ impl OpenFile {
             document,
             base: None,
             standing: Standing::Unsaved,
-            was_read: true, is_gone: false,
+            was_read: true,
+            is_gone: false,
         }
     }
 
@@ -162,7 +164,9 @@ impl Editor {
 
     fn save(&mut self, file: &FileName) -> Result<(), Refusal> {
         self.follow_disk(file);
-        let Some(open) = self.files.get_mut(file).filter(|open| open.has_edits()) else { return Ok(()) };
+        let Some(open) = self.files.get_mut(file).filter(|open| open.has_edits()) else {
+            return Ok(());
+        };
         if open.standing == Standing::Clash {
             return Err(Refusal::ChangedOnDisk(file.path()));
         }
@@ -249,7 +253,9 @@ impl Editor {
     /// Catches an open file up with the disk. Our own writes change nothing here.
     fn follow_disk(&mut self, file: &FileName) {
         let now = on_disk(&self.folder, file);
-        let Some(open) = self.files.get_mut(file) else { return };
+        let Some(open) = self.files.get_mut(file) else {
+            return;
+        };
         let was_gone = std::mem::replace(&mut open.is_gone, now.is_none());
         if now == open.base && !was_gone && open.standing != Standing::Clash {
             return;
@@ -262,7 +268,9 @@ impl Editor {
             None if was_gone => return,
             None if ours.is_none() => {}
             None => open.standing = Standing::Unsaved,
-            _ if ours.is_some() && (now == ours || now == open.base) => (open.base, open.standing) = (now, Standing::Unsaved),
+            _ if ours.is_some() && (now == ours || now == open.base) => {
+                (open.base, open.standing) = (now, Standing::Unsaved)
+            }
             _ if is_edited && open.standing == Standing::Clash => return,
             _ if is_edited => open.standing = Standing::Clash,
             _ => return self.reload(file, OpenFile::read(&self.folder, file)),

@@ -42,16 +42,36 @@ impl Graphics {
 
     /// Shows, in `rect`, what `paint` draws into the canvas of this name. It is drawn again only
     /// when `subject` or the size has changed.
-    pub fn canvas(&mut self, ui: &Ui, name: &'static str, rect: Rect, subject: impl Hash, paint: impl FnOnce(&mut Renderer, &Texture)) {
+    pub fn canvas(
+        &mut self,
+        ui: &Ui,
+        name: &'static str,
+        rect: Rect,
+        subject: impl Hash,
+        paint: impl FnOnce(&mut Renderer, &Texture),
+    ) {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let size = UVec2::new(pixels.x as u32, pixels.y as u32).clamp(UVec2::ONE, UVec2::splat(self.renderer.gpu.max_side()));
-        if let Some(old) = self.canvases.extract_if(|key, canvas| *key == name && canvas.texture.size() != size).next() {
+        let size = UVec2::new(pixels.x as u32, pixels.y as u32)
+            .clamp(UVec2::ONE, UVec2::splat(self.renderer.gpu.max_side()));
+        if let Some(old) = self
+            .canvases
+            .extract_if(|key, canvas| *key == name && canvas.texture.size() != size)
+            .next()
+        {
             self.state.renderer.write().free_texture(&old.1.id);
         }
         let canvas = self.canvases.entry(name).or_insert_with(|| {
             let (texture, mut egui) = (self.renderer.gpu.target(size), self.state.renderer.write());
-            let id = egui.register_native_texture(&self.state.device, &texture.view, FilterMode::Nearest);
-            Canvas { texture, id, shows: None }
+            let id = egui.register_native_texture(
+                &self.state.device,
+                &texture.view,
+                FilterMode::Nearest,
+            );
+            Canvas {
+                texture,
+                id,
+                shows: None,
+            }
         });
         let subject = egui::util::hash(subject);
         if canvas.shows.replace(subject) != Some(subject) {
@@ -63,7 +83,9 @@ impl Graphics {
     /// Drops all that was made from the project that was open.
     pub fn forget_all(&mut self) {
         self.thumbnails.clear();
-        self.canvases.values_mut().for_each(|canvas| canvas.shows = None);
+        self.canvases
+            .values_mut()
+            .for_each(|canvas| canvas.shows = None);
     }
 
     /// Paints an image as large as fits in `square`, if it can be read.

@@ -96,11 +96,13 @@ impl PreviewPanel {
         } else {
             input.release_all();
         }
-        context
-            .graphics
-            .canvas(ui, "preview", rect, (preview.world().id(), preview.frame()), |renderer, target| {
-                renderer.picture(target, preview.picture())
-            });
+        context.graphics.canvas(
+            ui,
+            "preview",
+            rect,
+            (preview.world().id(), preview.frame()),
+            |renderer, target| renderer.picture(target, preview.picture()),
+        );
     }
 
     fn requests(&mut self, ui: &mut Ui, context: &mut Context, preview: &Preview) {

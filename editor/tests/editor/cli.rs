@@ -9,45 +9,115 @@ use crate::project::{Project, repository};
 /// The exit status, and all that was printed.
 fn segue(folder: &Path, arguments: &[&str]) -> (i32, String) {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_segue"));
-    let output = command.current_dir(folder).args(arguments).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let output = command
+        .current_dir(folder)
+        .args(arguments)
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }
 
 #[track_caller]
 fn assert_says((status, output): (i32, String), expected_status: i32, expected: &str) {
-    assert!(status == expected_status && output.contains(expected), "exit {status}:\n{output}");
+    assert!(
+        status == expected_status && output.contains(expected),
+        "exit {status}:\n{output}"
+    );
 }
 
 #[test]
 fn the_sample_checks_clean_and_plays() {
     assert_says(segue(repository(), &["check"]), 0, "0 errors, 0 warnings");
-    assert_says(segue(repository(), &["test", "scenes/town.scene.ron"]), 0, "1 passed, 0 failed");
+    assert_says(
+        segue(repository(), &["test", "scenes/town.scene.ron"]),
+        0,
+        "1 passed, 0 failed",
+    );
+}
+
+/// Each RON sample in the manual starts with a comment that names its file.
+#[test]
+fn the_manuals_samples_are_a_project_that_checks_clean_and_plays() {
+    let project = Project::with("()");
+    std::fs::create_dir(project.root.join("prefabs")).unwrap();
+    for page in [
+        include_str!("../../../docs/files.md"),
+        include_str!("../../../docs/commands.md"),
+    ] {
+        for sample in page.split("```ron\n// ").skip(1) {
+            let (path, rest) = sample.split_once('\n').unwrap();
+            project.write(path, rest.split_once("```").unwrap().0);
+        }
+    }
+    assert_says(
+        segue(&project.root, &["check"]),
+        0,
+        "5 files: 0 errors, 0 warnings",
+    );
+    assert_says(segue(&project.root, &["test"]), 0, "1 passed, 0 failed");
 }
 
 #[test]
 fn a_new_project_plays_and_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
-    assert_says(segue(folder.path(), &["new", "mon jeu é"]), 0, "Made a project");
-    assert_says(segue(folder.path(), &["check", "mon jeu é"]), 0, "0 errors, 0 warnings");
-    assert_says(segue(folder.path(), &["test", "mon jeu é"]), 0, "1 passed, 0 failed");
+    assert_says(
+        segue(folder.path(), &["new", "mon jeu é"]),
+        0,
+        "Made a project",
+    );
+    assert_says(
+        segue(folder.path(), &["check", "mon jeu é"]),
+        0,
+        "0 errors, 0 warnings",
+    );
+    assert_says(
+        segue(folder.path(), &["test", "mon jeu é"]),
+        0,
+        "1 passed, 0 failed",
+    );
     let project = folder.path().join("mon jeu é/project.ron");
-    assert!(std::fs::read_to_string(&project).unwrap().contains("name: \"mon jeu é\""));
+    assert!(
+        std::fs::read_to_string(&project)
+            .unwrap()
+            .contains("name: \"mon jeu é\"")
+    );
     std::fs::remove_file(&project).unwrap();
-    assert_says(segue(folder.path(), &["new", "mon jeu é"]), 1, "exists already, so nothing was written");
+    assert_says(
+        segue(folder.path(), &["new", "mon jeu é"]),
+        1,
+        "exists already, so nothing was written",
+    );
     assert!(!project.exists());
 }
 
 #[test]
 fn the_basic_scripts_pass_and_a_false_expectation_says_what_it_found() {
-    assert_says(segue(repository(), &["test", "runtime/tests/conformance", "tests/basics"]), 0, "9 passed, 0 failed");
+    assert_says(
+        segue(
+            repository(),
+            &["test", "runtime/tests/conformance", "tests/basics"],
+        ),
+        0,
+        "9 passed, 0 failed",
+    );
     let project = Project::with("()");
-    project.write("wrong.play.ron", "(steps: [\n    Expect(Stack([[\"cave\"]])),\n])");
+    project.write(
+        "wrong.play.ron",
+        "(steps: [\n    Expect(Stack([[\"cave\"]])),\n])",
+    );
     let expected = indoc! {r#"
         FAIL wrong.play.ron
         error: expected the stack [["cave"]], found [["a"]]
          --> wrong.play.ron:2:5
     "#};
-    assert_says(segue(&project.root, &["test", "wrong.play.ron"]), 1, expected);
+    assert_says(
+        segue(&project.root, &["test", "wrong.play.ron"]),
+        1,
+        expected,
+    );
 }
 
 #[test]
@@ -66,9 +136,21 @@ fn check_names_each_problem_with_its_place() {
     let (status, json) = segue(&project.root, &["check", "--json"]);
     let line = |record: &serde_json::Value| {
         let text = |key: &str| record[key].as_str().unwrap();
-        format!("{} {} {}:{}:{} {}", text("severity"), text("code"), text("file"), record["line"], record["column"], text("message"))
+        format!(
+            "{} {} {}:{}:{} {}",
+            text("severity"),
+            text("code"),
+            text("file"),
+            record["line"],
+            record["column"],
+            text("message")
+        )
     };
-    let found: Vec<_> = serde_json::from_str::<Vec<_>>(&json).unwrap().iter().map(line).collect();
+    let found: Vec<_> = serde_json::from_str::<Vec<_>>(&json)
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect();
     let expected = [
         r#"error unknown-image a.scene.ron:3:23 no image is named "Door.png"; did you mean "door.png"?"#,
         "error unknown-field a.scene.ron:3:35 Sprite has no field `colr`; did you mean `color`?",
@@ -80,17 +162,37 @@ fn check_names_each_problem_with_its_place() {
         "warning unknown-component a.scene.ron:5:53 `Soild` is not a known component, so it is kept as data; did you mean `Solid`?",
     ];
     assert_eq!((status, found), (1, expected.map(String::from).into()));
-    assert_says(segue(&project.root, &["check"]), 1, "^^^^^^ did you mean \"cave\"?");
+    assert_says(
+        segue(&project.root, &["check"]),
+        1,
+        "^^^^^^ did you mean \"cave\"?",
+    );
 }
 
 #[test]
 fn set_changes_only_the_bytes_of_the_value() {
     let clean = "(\n    state: [Score(points: 0)],\n    entities: {\n        // a door\n        \"door\": (components: [Transform(z: /* low */ 1 ,)]), // oak\n    },\n)";
-    for text in [clean.to_owned(), format!("\u{feff}{}", clean.replace("    ", "\t").replace('\n', "\r\n"))] {
+    for text in [
+        clean.to_owned(),
+        format!(
+            "\u{feff}{}",
+            clean.replace("    ", "\t").replace('\n', "\r\n")
+        ),
+    ] {
         let project = Project::with(&text);
-        assert_eq!(segue(&project.root, &["set", ".", "a:door", "Transform(z: 2.5)"]), (0, String::new()));
-        assert_eq!(segue(&project.root, &["set", ".", "a:", "Score(points: 7)"]), (0, String::new()));
-        assert_eq!(project.read("a.scene.ron"), text.replace("1 ,", "2.5 ,").replace("points: 0", "points: 7"));
+        assert_eq!(
+            segue(&project.root, &["set", ".", "a:door", "Transform(z: 2.5)"]),
+            (0, String::new())
+        );
+        assert_eq!(
+            segue(&project.root, &["set", ".", "a:", "Score(points: 7)"]),
+            (0, String::new())
+        );
+        assert_eq!(
+            project.read("a.scene.ron"),
+            text.replace("1 ,", "2.5 ,")
+                .replace("points: 0", "points: 7")
+        );
     }
 }
 
@@ -98,10 +200,31 @@ fn set_changes_only_the_bytes_of_the_value() {
 fn set_reaches_into_instances_and_prefabs() {
     let project = Project::sample();
     let hero = project.read("prefabs/hero.prefab.ron");
-    assert_eq!(segue(&project.root, &["set", ".", "town:hero/lantern", "Sprite(flip_x: true)"]).0, 0);
-    assert_eq!(segue(&project.root, &["set", ".", "prefabs/hero:.", "Walker(speed: 90)"]).0, 0);
-    assert!(project.read("town.scene.ron").contains("\"lantern\": (components: ["));
-    assert_eq!(project.read("prefabs/hero.prefab.ron"), hero.replace("70", "90"));
+    assert_eq!(
+        segue(
+            &project.root,
+            &["set", ".", "town:hero/lantern", "Sprite(flip_x: true)"]
+        )
+        .0,
+        0
+    );
+    assert_eq!(
+        segue(
+            &project.root,
+            &["set", ".", "prefabs/hero:.", "Walker(speed: 90)"]
+        )
+        .0,
+        0
+    );
+    assert!(
+        project
+            .read("town.scene.ron")
+            .contains("\"lantern\": (components: [")
+    );
+    assert_eq!(
+        project.read("prefabs/hero.prefab.ron"),
+        hero.replace("70", "90")
+    );
 }
 
 #[test]
@@ -110,28 +233,62 @@ fn a_wrong_set_says_why_and_writes_nothing() {
     let project = Project::with(text);
     project.write("new.scene.ron", "(version: 9)");
     let cases = [
-        ("a:dor", "Player", 1, "no entity is named \"dor\"; did you mean \"door\"?"),
-        ("a:door/knob", "Player", 1, "no entity is named \"door/knob\""),
+        (
+            "a:dor",
+            "Player",
+            1,
+            "no entity is named \"dor\"; did you mean \"door\"?",
+        ),
+        (
+            "a:door/knob",
+            "Player",
+            1,
+            "no entity is named \"door/knob\"",
+        ),
         ("b:door", "Player", 1, "no scene is named \"b\""),
         ("new:door", "Player", 1, "this file is of version 9"),
         ("a:door", "Transform(z: \"up\")", 1, "expected a number"),
-        ("a:door", "Transform(positon: (1, 2))", 1, "did you mean `position`?"),
+        (
+            "a:door",
+            "Transform(positon: (1, 2))",
+            1,
+            "did you mean `position`?",
+        ),
         ("a:door", "5", 1, "expected a component"),
         ("a:door", "Transform(z: ", 2, "expected a value"),
         ("door", "Player", 2, "it needs a scene before it"),
     ];
     for (address, component, status, message) in cases {
-        assert_says(segue(&project.root, &["set", ".", address, component]), status, message);
+        assert_says(
+            segue(&project.root, &["set", ".", address, component]),
+            status,
+            message,
+        );
     }
-    assert_eq!([project.read("a.scene.ron"), project.read("new.scene.ron")], [text, "(version: 9)"]);
+    assert_eq!(
+        [project.read("a.scene.ron"), project.read("new.scene.ron")],
+        [text, "(version: 9)"]
+    );
 }
 
 #[test]
 fn wrong_usage_exits_with_2() {
     let nowhere = tempfile::tempdir().unwrap();
-    assert_says(segue(nowhere.path(), &["chek"]), 2, "neither a command nor a path");
-    assert_says(segue(nowhere.path(), &["check"]), 2, "there is no project.ron");
-    assert_says(segue(repository(), &["test", ".", "gone.play.ron"]), 2, "does not exist");
+    assert_says(
+        segue(nowhere.path(), &["chek"]),
+        2,
+        "neither a command nor a path",
+    );
+    assert_says(
+        segue(nowhere.path(), &["check"]),
+        2,
+        "there is no project.ron",
+    );
+    assert_says(
+        segue(repository(), &["test", ".", "gone.play.ron"]),
+        2,
+        "does not exist",
+    );
 }
 
 #[test]
@@ -143,18 +300,48 @@ fn render_draws_what_the_camera_sees_or_all_of_it() {
             "far": (components: [Transform(position: (3000, 10)), Shape(size: (4, 4), fill: "#ff000080")]),
         })
     "##});
-    let [black, red, green, blue] = [[0, 0, 0, 255], [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
-    image::RgbaImage::from_raw(3, 1, [black, red, green].concat()).unwrap().save(project.root.join("sheet.png")).unwrap();
+    let [black, red, green, blue] = [
+        [0, 0, 0, 255],
+        [255, 0, 0, 255],
+        [0, 255, 0, 255],
+        [0, 0, 255, 255],
+    ];
+    image::RgbaImage::from_raw(3, 1, [black, red, green].concat())
+        .unwrap()
+        .save(project.root.join("sheet.png"))
+        .unwrap();
     let render = |flags: &[&str]| {
-        assert_says(segue(&project.root, &[&["render", "--scene", "a", "--out", "out.png"], flags].concat()), 0, "");
-        image::open(project.root.join("out.png")).unwrap().into_rgba8()
+        assert_says(
+            segue(
+                &project.root,
+                &[&["render", "--scene", "a", "--out", "out.png"], flags].concat(),
+            ),
+            0,
+            "",
+        );
+        image::open(project.root.join("out.png"))
+            .unwrap()
+            .into_rgba8()
     };
     let seen = render(&[]);
     assert_eq!(seen.dimensions(), (64, 32));
-    assert_eq!([23, 24, 31, 32, 39, 40].map(|x| seen[(x, 16)].0), [blue, green, green, red, red, blue]);
+    assert_eq!(
+        [23, 24, 31, 32, 39, 40].map(|x| seen[(x, 16)].0),
+        [blue, green, green, red, red, blue]
+    );
 
     let whole = render(&["--whole", "--transparent"]);
     assert_eq!(whole.dimensions(), (2906, 14));
-    assert_eq!([(0, 13), (7, 10), (8, 10), (2905, 0)].map(|place| whole[place].0), [green, red, [0; 4], [255, 0, 0, 128]]);
-    assert_says(segue(&project.root, &["render", "--scene", "A", "--out", "out.png"]), 1, "did you mean \"a\"?");
+    assert_eq!(
+        [(0, 13), (7, 10), (8, 10), (2905, 0)].map(|place| whole[place].0),
+        [green, red, [0; 4], [255, 0, 0, 128]]
+    );
+    assert_says(
+        segue(
+            &project.root,
+            &["render", "--scene", "A", "--out", "out.png"],
+        ),
+        1,
+        "did you mean \"a\"?",
+    );
 }

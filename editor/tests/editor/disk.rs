@@ -25,13 +25,28 @@ fn saving_writes_only_what_changed_and_causes_no_reload() {
     let (project, mut session) = edited();
     project.write("b.scene.ron", "()");
     session.run(Command::Open(FileName::Scene("b".into())));
-    let modified = || project.root.join("b.scene.ron").metadata().unwrap().modified().unwrap();
+    let modified = || {
+        project
+            .root
+            .join("b.scene.ron")
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
     let before = modified();
     session.run(Command::Save);
     session.run(Command::Rescan);
     assert_eq!((&*project.read("a.scene.ron"), modified()), (MINE, before));
-    assert_eq!((session.is_saved(), session.0.next_undo()), (true, Some("set Lock")));
-    assert_eq!(project.root.read_dir().unwrap().count(), 3, "no temporary file is left");
+    assert_eq!(
+        (session.is_saved(), session.0.next_undo()),
+        (true, Some("set Lock"))
+    );
+    assert_eq!(
+        project.root.read_dir().unwrap().count(),
+        3,
+        "no temporary file is left"
+    );
 }
 
 #[test]
@@ -44,15 +59,30 @@ fn a_clean_document_follows_the_disk_through_a_broken_state() {
     assert!(session.0.document().is_none() && session.is_saved());
     project.write("a.scene.ron", THEIRS);
     session.run(Command::Rescan);
-    assert_eq!((&*session.text(), standing(&session)), (THEIRS, &Standing::Saved));
+    assert_eq!(
+        (&*session.text(), standing(&session)),
+        (THEIRS, &Standing::Saved)
+    );
 }
 
 #[test]
 fn a_save_never_overwrites_what_it_has_not_read() {
     let (project, mut session) = edited();
     project.write("a.scene.ron", THEIRS);
-    assert!(session.refusal(Command::Save).unwrap().starts_with("a.scene.ron has changed on disk"));
-    assert_eq!((&*project.read("a.scene.ron"), &*session.text(), standing(&session)), (THEIRS, MINE, &Standing::Clash));
+    assert!(
+        session
+            .refusal(Command::Save)
+            .unwrap()
+            .starts_with("a.scene.ron has changed on disk")
+    );
+    assert_eq!(
+        (
+            &*project.read("a.scene.ron"),
+            &*session.text(),
+            standing(&session)
+        ),
+        (THEIRS, MINE, &Standing::Clash)
+    );
     session.run(Command::KeepMine);
     session.run(Command::Save);
     assert_eq!(project.read("a.scene.ron"), MINE);
@@ -88,7 +118,10 @@ fn a_file_that_is_deleted_and_made_again_is_simply_reloaded() {
     session.run(Command::Rescan);
     project.write("a.scene.ron", THEIRS);
     session.run(Command::Rescan);
-    assert_eq!((&*session.text(), standing(&session)), (THEIRS, &Standing::Saved));
+    assert_eq!(
+        (&*session.text(), standing(&session)),
+        (THEIRS, &Standing::Saved)
+    );
 }
 
 #[test]
@@ -98,8 +131,18 @@ fn a_failed_save_names_the_file_and_keeps_both_versions() {
     let mut permissions = path.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(path, permissions).unwrap();
-    assert_eq!(session.refusal(Command::Save).unwrap(), "a.scene.ron was not saved: it is read-only");
-    assert_eq!((&*project.read("a.scene.ron"), &*session.text(), session.is_saved()), (OLD, MINE, false));
+    assert_eq!(
+        session.refusal(Command::Save).unwrap(),
+        "a.scene.ron was not saved: it is read-only"
+    );
+    assert_eq!(
+        (
+            &*project.read("a.scene.ron"),
+            &*session.text(),
+            session.is_saved()
+        ),
+        (OLD, MINE, false)
+    );
 }
 
 #[cfg(unix)]
@@ -112,16 +155,37 @@ fn a_link_stays_a_link_and_permissions_stay() {
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
     session.run(Command::Save);
-    assert_eq!((link.is_symlink(), &*project.read("real"), real.metadata().unwrap().permissions().mode() & 0o777), (true, MINE, 0o640));
+    assert_eq!(
+        (
+            link.is_symlink(),
+            &*project.read("real"),
+            real.metadata().unwrap().permissions().mode() & 0o777
+        ),
+        (true, MINE, 0o640)
+    );
 }
 
 #[test]
 fn save_as_takes_the_edits_to_the_new_name_inside_the_project() {
     let (project, mut session) = edited();
-    assert!(session.refusal(Command::SaveAs(FileName::Scene("../out".into()))).unwrap().contains("leads outside the project"));
+    assert!(
+        session
+            .refusal(Command::SaveAs(FileName::Scene("../out".into())))
+            .unwrap()
+            .contains("leads outside the project")
+    );
     session.run(Command::SaveAs(FileName::Scene("levels/café 2".into())));
-    assert_eq!([project.read("a.scene.ron"), project.read("levels/café 2.scene.ron")], [OLD, MINE]);
-    assert_eq!((session.0.current().unwrap().name(), session.is_saved()), ("levels/café 2", true));
+    assert_eq!(
+        [
+            project.read("a.scene.ron"),
+            project.read("levels/café 2.scene.ron")
+        ],
+        [OLD, MINE]
+    );
+    assert_eq!(
+        (session.0.current().unwrap().name(), session.is_saved()),
+        ("levels/café 2", true)
+    );
 }
 
 #[test]

@@ -13,13 +13,26 @@ const GUARD: &str = r#"(root: (components: [Walker(speed: 5), Solid()]), entitie
 fn drag(session: &mut Session, through: &[(f32, f32)]) {
     let movers = session.0.movers();
     for &offset in through {
-        session.run(Command::Gesture(Gesture::on("drag"), Edit::Move(movers.clone(), offset.into())));
+        session.run(Command::Gesture(
+            Gesture::on("drag"),
+            Edit::Move(movers.clone(), offset.into()),
+        ));
     }
 }
 
-fn set_field(session: &mut Session, id: &str, (component, field): (&str, &str), value: Option<&str>) {
+fn set_field(
+    session: &mut Session,
+    id: &str,
+    (component, field): (&str, &str),
+    value: Option<&str>,
+) {
     let value = value.map(|text| text.parse().unwrap());
-    session.run(Command::Edit(Edit::Field { id: id.into(), component: component.into(), field: field.into(), value }));
+    session.run(Command::Edit(Edit::Field {
+        id: id.into(),
+        component: component.into(),
+        field: field.into(),
+        value,
+    }));
 }
 
 #[test]
@@ -31,7 +44,10 @@ fn a_whole_drag_is_one_step() {
     session.run(Command::EndGesture);
     assert!(session.text().contains("Transform(position: (32, 8))"));
     session.run(Command::Undo);
-    assert_eq!((&*session.text(), session.0.next_undo(), session.is_saved()), (DOOR, None, true));
+    assert_eq!(
+        (&*session.text(), session.0.next_undo(), session.is_saved()),
+        (DOOR, None, true)
+    );
 }
 
 #[test]
@@ -41,10 +57,20 @@ fn a_drag_that_is_cancelled_or_comes_back_leaves_no_trace() {
     session.merge("door", "Player");
     session.run(Command::Undo);
     session.select(&["door"]);
-    for (last, end) in [((32.0, 0.0), Command::CancelGesture), ((0.0, 0.0), Command::EndGesture)] {
+    for (last, end) in [
+        ((32.0, 0.0), Command::CancelGesture),
+        ((0.0, 0.0), Command::EndGesture),
+    ] {
         drag(&mut session, &[(5.0, 5.0), last]);
         session.run(end);
-        assert_eq!((&*session.text(), session.0.next_undo(), session.0.next_redo()), (DOOR, None, Some("set Player")));
+        assert_eq!(
+            (
+                &*session.text(),
+                session.0.next_undo(),
+                session.0.next_redo()
+            ),
+            (DOOR, None, Some("set Player"))
+        );
     }
 }
 
@@ -57,12 +83,18 @@ fn a_move_is_measured_in_the_world_and_a_selected_child_is_not_moved_twice() {
     session.select(&["ring", "hand"]);
     drag(&mut session, &[(0.0, 10.0)]);
     assert_eq!(session.text().matches("position").count(), 1);
-    assert!(session.text().contains("Transform(position: (5, 0))"), "{}", session.text());
+    assert!(
+        session.text().contains("Transform(position: (5, 0))"),
+        "{}",
+        session.text()
+    );
 }
 
 #[test]
 fn a_default_is_left_out_unless_it_overrides_a_prefab() {
-    let project = Project::with(r#"(entities: {"own": (components: [Walker(speed: 5)]), "guard": (prefab: "guard")})"#);
+    let project = Project::with(
+        r#"(entities: {"own": (components: [Walker(speed: 5)]), "guard": (prefab: "guard")})"#,
+    );
     project.write("guard.prefab.ron", GUARD);
     let mut session = project.edit("a");
     let before = session.text();
@@ -76,14 +108,22 @@ fn a_default_is_left_out_unless_it_overrides_a_prefab() {
 
 #[test]
 fn deleting_takes_children_along_and_marks_what_a_prefab_supplies() {
-    let project = Project::with(r#"(entities: {"a": (), "b": (parent: "a"), "guard": (prefab: "guard"), "plume": (parent: "guard/gem")})"#);
+    let project = Project::with(
+        r#"(entities: {"a": (), "b": (parent: "a"), "guard": (prefab: "guard"), "plume": (parent: "guard/gem")})"#,
+    );
     project.write("guard.prefab.ron", GUARD);
     let mut session = project.edit("a");
     session.select(&["a", "guard/sword"]);
     session.run(Command::Edit(Edit::Delete));
-    session.run(Command::Edit(Edit::RemoveComponent("guard".into(), "Solid".into())));
+    session.run(Command::Edit(Edit::RemoveComponent(
+        "guard".into(),
+        "Solid".into(),
+    )));
     let expected = r#"(entities: {"guard": (prefab: "guard", remove: ["Solid"], overrides: {"sword": (removed: true)})})"#;
-    assert_eq!(session.text().parse::<Value>().unwrap().to_string(), expected);
+    assert_eq!(
+        session.text().parse::<Value>().unwrap().to_string(),
+        expected
+    );
 }
 
 #[test]
@@ -95,7 +135,11 @@ fn a_scene_with_things_missing_opens_and_loses_nothing() {
     })"#;
     let project = Project::with(text);
     let mut session = project.edit("a");
-    assert_eq!(session.0.view().list.layers[0].items.len(), 1, "the missing image has a placeholder");
+    assert_eq!(
+        session.0.view().list.layers[0].items.len(),
+        1,
+        "the missing image has a placeholder"
+    );
     session.merge("door", "Transform(z: 2)");
     session.run(Command::Save);
     assert_eq!(project.read("a.scene.ron"), text.replace("z: 1", "z: 2"));
@@ -109,7 +153,10 @@ fn an_unsaved_prefab_shows_in_its_instances_and_undo_goes_back_to_it() {
     session.run(Command::Open(FileName::Prefab("guard".into())));
     session.merge(".", "Shape()");
     session.run(Command::Open(FileName::Scene("a".into())));
-    assert_eq!(session.0.view().pick(Vec2::splat(15.0), 0.0), Some(&"guard".into()));
+    assert_eq!(
+        session.0.view().pick(Vec2::splat(15.0), 0.0),
+        Some(&"guard".into())
+    );
     session.run(Command::Undo);
     assert_eq!(session.text(), GUARD);
 }
@@ -117,29 +164,65 @@ fn an_unsaved_prefab_shows_in_its_instances_and_undo_goes_back_to_it() {
 #[test]
 fn undoing_any_edits_gives_back_the_bytes_and_redoing_gives_back_the_result() {
     let project = Project::sample();
-    let windows = format!("\u{feff}{}", project.read("town.scene.ron").replace("    ", "\t").replace('\n', "\r\n"));
+    let windows = format!(
+        "\u{feff}{}",
+        project
+            .read("town.scene.ron")
+            .replace("    ", "\t")
+            .replace('\n', "\r\n")
+    );
     project.write("town.scene.ron", &windows);
     for seed in 0..20 {
         let (mut random, mut session) = (fastrand::Rng::with_seed(seed), project.edit("town"));
         for _ in 0..25 {
-            let ids = session.0.view().resolved().expect("the scene still reads").nodes().keys();
+            let ids = session
+                .0
+                .view()
+                .resolved()
+                .expect("the scene still reads")
+                .nodes()
+                .keys();
             let id = random.choice(ids).cloned().unwrap();
             session.select(&[&id]);
             let edit = match random.u8(..8) {
-                0 => Edit::Add(NewEntity::of_file(random.choice(session.0.file_names().collect::<Vec<_>>()).unwrap(), Vec2::ONE)),
+                0 => Edit::Add(NewEntity::of_file(
+                    random
+                        .choice(session.0.file_names().collect::<Vec<_>>())
+                        .unwrap(),
+                    Vec2::ONE,
+                )),
                 1 => Edit::Delete,
                 2 => Edit::Move(session.0.movers(), Vec2::new(3.0, -4.0)),
                 3 => Edit::Entity(id, "name", random.bool().then(|| "a \"name\"\n".into())),
                 4 => Edit::Setting("overlay", random.bool().then_some(Value::Bool(true))),
-                5 => Edit::RemoveComponent(id, random.choice(["Sprite", "Solid", "Transform"]).unwrap().into()),
-                _ => Edit::Merge(id, random.choice(session.0.schema().components.values()).unwrap().blank()),
+                5 => Edit::RemoveComponent(
+                    id,
+                    random
+                        .choice(["Sprite", "Solid", "Transform"])
+                        .unwrap()
+                        .into(),
+                ),
+                _ => Edit::Merge(
+                    id,
+                    random
+                        .choice(session.0.schema().components.values())
+                        .unwrap()
+                        .blank(),
+                ),
             };
             session.run(Command::Edit(edit));
         }
         let result = session.text();
-        assert_eq!(result.matches('\n').count(), result.matches("\r\n").count(), "{result}");
+        assert_eq!(
+            result.matches('\n').count(),
+            result.matches("\r\n").count(),
+            "{result}"
+        );
         (0..25).for_each(|_| session.run(Command::Undo));
-        assert!(session.text() == windows && session.is_saved(), "seed {seed}");
+        assert!(
+            session.text() == windows && session.is_saved(),
+            "seed {seed}"
+        );
         (0..25).for_each(|_| session.run(Command::Redo));
         assert_eq!(session.text(), result);
     }

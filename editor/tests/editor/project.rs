@@ -18,7 +18,10 @@ impl Project {
     /// A project whose scene "a" has this text.
     pub fn with(scene: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let project = Self { root: folder.path().canonicalize().unwrap(), _folder: folder };
+        let project = Self {
+            root: folder.path().canonicalize().unwrap(),
+            _folder: folder,
+        };
         project.write("project.ron", r#"(start: "a", screen: (64, 32))"#);
         project.write("a.scene.ron", scene);
         project
@@ -28,15 +31,23 @@ impl Project {
     pub fn sample() -> Self {
         let folder = tempfile::tempdir().unwrap();
         for part in ["scenes", "assets"] {
-            for entry in walkdir::WalkDir::new(repository().join(part)).into_iter().map(Result::unwrap) {
-                let copy = folder.path().join(entry.path().strip_prefix(repository()).unwrap());
+            for entry in walkdir::WalkDir::new(repository().join(part))
+                .into_iter()
+                .map(Result::unwrap)
+            {
+                let copy = folder
+                    .path()
+                    .join(entry.path().strip_prefix(repository()).unwrap());
                 match entry.file_type().is_dir() {
                     true => std::fs::create_dir(copy).unwrap(),
                     false => _ = std::fs::copy(entry.path(), copy).unwrap(),
                 }
             }
         }
-        Self { root: folder.path().join("scenes").canonicalize().unwrap(), _folder: folder }
+        Self {
+            root: folder.path().join("scenes").canonicalize().unwrap(),
+            _folder: folder,
+        }
     }
 
     pub fn write(&self, path: &str, text: &str) {
@@ -72,11 +83,16 @@ impl Session {
 
     #[track_caller]
     pub fn merge(&mut self, id: &str, component: &str) {
-        self.run(Command::Edit(Edit::Merge(id.into(), component.parse().unwrap())));
+        self.run(Command::Edit(Edit::Merge(
+            id.into(),
+            component.parse().unwrap(),
+        )));
     }
 
     pub fn select(&mut self, ids: &[&str]) {
-        self.run(Command::Select(ids.iter().copied().map(EntityId::from).collect()));
+        self.run(Command::Select(
+            ids.iter().copied().map(EntityId::from).collect(),
+        ));
     }
 
     pub fn text(&self) -> String {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use bevy_ecs::prelude::*;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use eframe::egui::style::ScrollAnimation;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use segue::components::Sprite;
@@ -16,9 +16,15 @@ struct Window(Harness<'static, App>);
 
 impl Window {
     fn open(path: &Path) -> Self {
-        let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(1.0 / 30.0).wgpu();
+        let builder = Harness::builder()
+            .with_size(vec2(1280.0, 720.0))
+            .with_step_dt(1.0 / 30.0)
+            .wgpu();
         let mut window = Self(builder.build_eframe(|creation| App::new(creation, path).unwrap()));
-        window.0.ctx.global_style_mut(|style| style.scroll_animation = ScrollAnimation::none());
+        window
+            .0
+            .ctx
+            .global_style_mut(|style| style.scroll_animation = ScrollAnimation::none());
         window.0.run_steps(3);
         window
     }
@@ -38,7 +44,12 @@ impl Window {
     }
 
     fn button(&mut self, pos: Pos2, pressed: bool) {
-        self.0.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+        self.0.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
         self.0.run_steps(2);
     }
 
@@ -65,7 +76,8 @@ impl Window {
     /// Replaces what the focused field holds, and presses Enter.
     fn enter(&mut self, text: &str) {
         self.press(Modifiers::COMMAND, Key::A);
-        text.chars().for_each(|character| self.0.event(Event::Text(character.into())));
+        text.chars()
+            .for_each(|character| self.0.event(Event::Text(character.into())));
         self.press(Modifiers::NONE, Key::Enter);
     }
 
@@ -92,7 +104,10 @@ impl Window {
 
     fn stack(&self) -> String {
         let levels = self.0.state().preview().unwrap().stage().levels();
-        format!("{:?}", levels.iter().map(|level| &level.scenes).collect::<Vec<_>>())
+        format!(
+            "{:?}",
+            levels.iter().map(|level| &level.scenes).collect::<Vec<_>>()
+        )
     }
 
     fn cover(&self) -> f32 {
@@ -101,7 +116,11 @@ impl Window {
 
     /// The colour of the game's picture at a place that is grass in the town and floor in the cave.
     fn ground(&mut self) -> [u8; 4] {
-        let place = self.0.get_by_label("Game picture").rect().lerp_inside([0.505, 0.9]);
+        let place = self
+            .0
+            .get_by_label("Game picture")
+            .rect()
+            .lerp_inside([0.505, 0.9]);
         self.0.render().unwrap()[(place.x as u32, place.y as u32)].0
     }
 }
@@ -113,38 +132,61 @@ fn a_door_is_authored_played_saved_and_loaded_by_a_game() {
     let mut window = Window::open(&project.root);
     window.click("Scene town");
     // The view is at 200%, so this is 40 pixels east of the hero.
-    window.drag(window.middle_of("Image door.png"), window.middle_of("Scene view") + vec2(80.0, 40.0));
+    window.drag(
+        window.middle_of("Image door.png"),
+        window.middle_of("Scene view") + vec2(80.0, 40.0),
+    );
     for label in ["Add component", "Trigger", "Add to Trigger on_enter"] {
         window.click(label);
     }
-    for (field, choice) in [("scene", "cave"), ("at", "entrance"), ("transition", "fade")] {
+    for (field, choice) in [
+        ("scene", "cave"),
+        ("at", "entrance"),
+        ("transition", "fade"),
+    ] {
         window.click(&format!("Trigger on_enter 1 {field}"));
         window.click(&format!("Choose {choice}"));
     }
 
     window.click("Play");
-    window.until("the town arrived", |window| window.stack() == r#"[["town", "hud"]]"#);
+    window.until("the town arrived", |window| {
+        window.stack() == r#"[["town", "hud"]]"#
+    });
     window.0.step();
     assert_eq!(window.ground(), [0x4e, 0x8f, 0x58, 255]);
     window.0.key_down(Key::ArrowRight);
     window.until("the fade was half way", |window| window.cover() > 0.5);
     assert!((0x20..0x70).contains(&window.ground()[1]) && window.stack().contains("town"));
-    window.until("the cave was uncovered", |window| window.stack() == r#"[["cave", "hud"]]"# && window.cover() == 0.0);
+    window.until("the cave was uncovered", |window| {
+        window.stack() == r#"[["cave", "hud"]]"# && window.cover() == 0.0
+    });
     window.0.run_steps(2);
     assert_eq!(window.ground(), [0x2e, 0x2b, 0x4a, 255]);
     assert!(window.shows("Loaded(\"cave\")"));
-    assert_eq!(project.read("town.scene.ron"), before, "playing saves nothing");
+    assert_eq!(
+        project.read("town.scene.ron"),
+        before,
+        "playing saves nothing"
+    );
 
     window.click("Save");
     let saved = project.read("town.scene.ron");
     assert!(saved.starts_with(before.trim_end_matches("    },\n)\n")));
-    assert!(saved.contains(r#"Trigger(on_enter: [Go(scene: "cave", at: "entrance", transition: "fade")]),"#));
+    assert!(saved.contains(
+        r#"Trigger(on_enter: [Go(scene: "cave", at: "entrance", transition: "fade")]),"#
+    ));
     let mut game = segue::Segue::open(&project.root).unwrap();
     game.project.start = Some("town".into());
     let mut run = segue::script::Run::launch(&game).unwrap();
     let mut sprites = run.world.query::<(Entity, &Name, &Sprite)>();
-    let (door, ..) = sprites.iter(&run.world).find(|(_, name, sprite)| name.as_str() == "door" && &*sprite.image == "door.png").unwrap();
-    assert_eq!(segue::components::world_position(&run.world, door).to_array(), [40.0, -20.0]);
+    let (door, ..) = sprites
+        .iter(&run.world)
+        .find(|(_, name, sprite)| name.as_str() == "door" && &*sprite.image == "door.png")
+        .unwrap();
+    assert_eq!(
+        segue::components::world_position(&run.world, door).to_array(),
+        [40.0, -20.0]
+    );
 }
 
 #[test]
@@ -152,14 +194,23 @@ fn the_preview_adds_unloads_pushes_and_steps() {
     let project = Project::sample();
     let mut window = Window::open(&project.root);
     window.click("Play");
-    window.until("the menu arrived", |window| window.stack() == r#"[["menu"]]"#);
-    for (label, stack) in [("Add", r#"[["menu", "cave", "hud"]]"#), ("Unload cave", r#"[["menu", "hud"]]"#), ("Push", r#"[["menu", "hud"], ["cave", "hud"]]"#), ("Pop", r#"[["menu", "hud"]]"#)] {
+    window.until("the menu arrived", |window| {
+        window.stack() == r#"[["menu"]]"#
+    });
+    for (label, stack) in [
+        ("Add", r#"[["menu", "cave", "hud"]]"#),
+        ("Unload cave", r#"[["menu", "hud"]]"#),
+        ("Push", r#"[["menu", "hud"], ["cave", "hud"]]"#),
+        ("Pop", r#"[["menu", "hud"]]"#),
+    ] {
         window.click(label);
         window.until(stack, |window| window.stack() == stack);
         window.0.step();
     }
     window.click("Game picture");
-    window.until("a click on the game's button was followed", |window| window.stack().contains("town"));
+    window.until("a click on the game's button was followed", |window| {
+        window.stack().contains("town")
+    });
     window.click("Pause");
     let frame = window.0.state().preview().unwrap().frame();
     window.click("Step one frame");
@@ -178,7 +229,13 @@ fn dragging_moves_escape_cancels_and_delete_is_undone() {
     assert_ne!(window.text(), before);
     window.press(Modifiers::NONE, Key::Escape);
     window.button(house + vec2(40.0, 0.0), false);
-    assert_eq!((window.text(), window.0.state().editor().unwrap().next_undo()), (before.clone(), None));
+    assert_eq!(
+        (
+            window.text(),
+            window.0.state().editor().unwrap().next_undo()
+        ),
+        (before.clone(), None)
+    );
 
     window.drag(house, house + vec2(40.0, 20.0));
     assert_eq!(window.text(), before.replace("(-80, 22)", "(-60, 12)"));
@@ -208,7 +265,11 @@ fn looking_changes_nothing_and_typing_is_one_step() {
     window.enter("12,5");
     window.click("Entity persist");
     window.click("Keep");
-    assert_eq!(window.text(), text.replace("1.0,", "12.5,").replace("(comp", "(persist: Keep, comp"));
+    assert_eq!(
+        window.text(),
+        text.replace("1.0,", "12.5,")
+            .replace("(comp", "(persist: Keep, comp")
+    );
     (0..2).for_each(|_| window.click("Undo"));
     assert_eq!(window.text(), text);
 }
@@ -217,12 +278,20 @@ fn looking_changes_nothing_and_typing_is_one_step() {
 fn outside_changes_arrive_and_a_problem_leads_to_its_entity() {
     let project = Project::with("()");
     let mut window = Window::open(&project.root);
-    project.write("next", r#"(entities: {"well": (), "gate": (components: [Sprite(image: "gone.png")])})"#);
+    project.write(
+        "next",
+        r#"(entities: {"well": (), "gate": (components: [Sprite(image: "gone.png")])})"#,
+    );
     std::fs::rename(project.root.join("next"), project.root.join("a.scene.ron")).unwrap();
-    window.until("the change was noticed", |window| window.shows("Entity gate") && window.shows("Problems (1)"));
+    window.until("the change was noticed", |window| {
+        window.shows("Entity gate") && window.shows("Problems (1)")
+    });
     window.click("Problems (1)");
     window.click("Error a.scene.ron:1:61: no image is named \"gone.png\"");
-    assert_eq!(window.0.state().editor().unwrap().selection(), ["gate".into()]);
+    assert_eq!(
+        window.0.state().editor().unwrap().selection(),
+        ["gate".into()]
+    );
 }
 
 #[test]
@@ -243,6 +312,13 @@ fn projects_and_scenes_are_made_and_opened_and_unsaved_work_is_asked_about() {
     window.press(Modifiers::COMMAND, Key::O);
     window.enter(other.root.to_str().unwrap());
     window.click("Save changes");
-    assert_eq!(window.0.state().editor().unwrap().folder().root(), other.root);
-    assert!(std::fs::read_to_string(folder.path().join("game/levels/loft.scene.ron")).unwrap().contains("Text(text: \"Text\")"));
+    assert_eq!(
+        window.0.state().editor().unwrap().folder().root(),
+        other.root
+    );
+    assert!(
+        std::fs::read_to_string(folder.path().join("game/levels/loft.scene.ron"))
+            .unwrap()
+            .contains("Text(text: \"Text\")")
+    );
 }

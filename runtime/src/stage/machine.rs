@@ -45,6 +45,9 @@ enum Phase {
     Ready(Loaded),
 }
 
+/// The status that a request ends with, or none if it goes on.
+type Outcome = Result<Option<Status>, Failure>;
+
 impl Machine {
     pub fn new(transitions: IndexMap<TransitionName, Transition>) -> Self {
         Self {
@@ -155,9 +158,7 @@ impl Machine {
     fn progress(&mut self, index: usize) -> bool {
         let pending = &self.pending[index];
         let moved = match &pending.phase {
-            Phase::Waiting if pending.has_lost_its_ground() => {
-                Ok(self.end(index, Status::Cancelled, None))
-            }
+            Phase::Waiting if pending.has_lost_its_ground() => Ok(Some(Status::Cancelled)),
             Phase::Waiting if self.must_wait(index) => return false,
             Phase::Waiting => self.take_up(index),
             Phase::Reported(result) => result
@@ -167,12 +168,14 @@ impl Machine {
             Phase::Ready(loaded) if !pending.request.is_held() => {
                 self.stack
                     .add(&pending.request, pending.level.unwrap_or(0), loaded.clone());
-                Ok(self.end(index, Status::Active, None))
+                Ok(Some(Status::Active))
             }
             Phase::Loading | Phase::Ready(_) => return false,
         };
-        if let Err(failure) = moved {
-            self.end(index, Status::Failed, Some(failure));
+        match moved {
+            Ok(None) => {}
+            Ok(Some(status)) => self.end(index, status, None),
+            Err(failure) => self.end(index, Status::Failed, Some(failure)),
         }
         true
     }
@@ -188,7 +191,7 @@ impl Machine {
         }
     }
 
-    fn take_up(&mut self, index: usize) -> Result<(), Failure> {
+    fn take_up(&mut self, index: usize) -> Outcome {
         let request = self.pending[index].request.clone();
         let action = request.action();
         let top = self.stack.levels.last();
@@ -199,17 +202,17 @@ impl Machine {
             Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
                 self.pending.remove(index);
                 self.stack.steps.push_back(Step::Act(request));
-                return Ok(());
+                return Ok(None);
             }
             Action::Remove(scene) if place == Some(0) => {
                 return Err(Failure::MainScene(scene.clone()));
             }
             Action::Remove(_) => {
                 place.into_iter().for_each(|place| self.stack.remove(place));
-                return Ok(self.end(index, Status::Active, None));
+                return Ok(Some(Status::Active));
             }
             Action::Add { .. } if place.is_some() => {
-                return Ok(self.end(index, Status::Active, None));
+                return Ok(Some(Status::Active));
             }
             Action::Add { .. } | Action::Reload { .. } if top.is_none() => {
                 return Err(Failure::EmptyStage);
@@ -238,7 +241,7 @@ impl Machine {
         request.advance(Status::Loading);
         self.stack.announce(EventKind::Loading, scene.clone());
         self.stack.steps.push_back(Step::Load(request, scene));
-        Ok(())
+        Ok(None)
     }
 
     fn transition(&self, name: Option<&TransitionName>) -> Result<Option<Transition>, Failure> {
@@ -258,10 +261,10 @@ impl Machine {
         .transpose()
     }
 
-    fn make_ready(&mut self, index: usize, loaded: Loaded) -> Result<(), Failure> {
+    fn make_ready(&mut self, index: usize, loaded: Loaded) -> Outcome {
         let pending = &self.pending[index];
         if matches!(pending.request.action(), Action::Preload(_)) {
-            return Ok(self.end(index, Status::Ready, None));
+            return Ok(Some(Status::Ready));
         }
         // The first scene has nothing to give way to it.
         if pending.request.action().swaps()
@@ -272,7 +275,7 @@ impl Machine {
         }
         self.pending[index].request.advance(Status::Ready);
         self.pending[index].phase = Phase::Ready(loaded);
-        Ok(())
+        Ok(None)
     }
 
     /// Starts, takes over or passes through the transition of a request that has been taken up.

@@ -268,11 +268,9 @@ impl Decoder<'_> {
             (Ok(blank), Some(target)) => _ = target.set(blank),
             (blank, _) => {
                 clear(target);
-                apply(
-                    reader,
-                    target,
-                    &*blank.map_or_else(|dynamic| dynamic, |value| value),
-                )?;
+                let blank =
+                    blank.map_or_else(|dynamic| dynamic, PartialReflect::into_partial_reflect);
+                apply(reader, target, &*blank)?;
             }
         }
         Ok(())

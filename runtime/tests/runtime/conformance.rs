@@ -14,7 +14,10 @@ fn play_all(project: &str, folder: &str) -> usize {
     let segue = Segue::open(&root).unwrap();
     let play = |entry: std::io::Result<std::fs::DirEntry>| {
         let path = entry.unwrap().path();
-        let file = TextFile::new(&path.to_string_lossy(), std::fs::read_to_string(&path).unwrap());
+        let file = TextFile::new(
+            &path.to_string_lossy(),
+            std::fs::read_to_string(&path).unwrap(),
+        );
         if let Err(problem) = Script::read(file).and_then(|script| script.play(&segue)) {
             panic!("{}", problem.report(false));
         }
@@ -24,7 +27,8 @@ fn play_all(project: &str, folder: &str) -> usize {
 
 #[test]
 fn the_conformance_scripts_pass() {
-    let counts = ["basics", "lifecycle", "persistence", "prefabs"].map(|folder| play_all("tests/conformance", &format!("tests/{folder}")));
+    let counts = ["basics", "lifecycle", "persistence", "prefabs"]
+        .map(|folder| play_all("tests/conformance", &format!("tests/{folder}")));
     assert_eq!(counts, [9, 18, 3, 2]);
 }
 
@@ -39,22 +43,55 @@ fn every_false_expectation_says_what_was_found() {
     let segue = project(&[("a", scene)]);
     let cases = [
         (r#"Stack([["b"]])"#, r#"the stack [["b"]], found [["a"]]"#),
-        (r#"Exists("dor")"#, r#""dor", found no such entity in [["a"]]"#),
+        (
+            r#"Exists("dor")"#,
+            r#""dor", found no such entity in [["a"]]"#,
+        ),
         (r#"Absent("door")"#, r#"no "door", found that it exists"#),
         (r#"Count("Lock", 2)"#, "2 with Lock, found 1"),
-        (r#"Has("door", Lock(open: true))"#, r#"Lock(open: true) on "door", found Lock(open: false)"#),
-        (r#"Has("door", Lock(key: 1))"#, r#"Lock(key: 1) on "door", found Lock(open: false)"#),
-        (r#"Has("door", Walker())"#, r#"Walker() on "door", found no such component"#),
-        (r#"Lacks("door", "Lock")"#, r#"no Lock on "door", found Lock(open: false)"#),
-        (r#"At("door", (3, 4.5))"#, r#""door" at (3, 4.5), found it at (3, 4)"#),
-        (r#"Unbound("door")"#, r#""door" to follow nothing, found that it follows "door""#),
-        (r#"Follows("door", "a:")"#, r#""door" to follow "a:", found that it follows "door""#),
-        (r#"Status("a", Failed)"#, r#""a" to be Failed, found it Active"#),
+        (
+            r#"Has("door", Lock(open: true))"#,
+            r#"Lock(open: true) on "door", found Lock(open: false)"#,
+        ),
+        (
+            r#"Has("door", Lock(key: 1))"#,
+            r#"Lock(key: 1) on "door", found Lock(open: false)"#,
+        ),
+        (
+            r#"Has("door", Walker())"#,
+            r#"Walker() on "door", found no such component"#,
+        ),
+        (
+            r#"Lacks("door", "Lock")"#,
+            r#"no Lock on "door", found Lock(open: false)"#,
+        ),
+        (
+            r#"At("door", (3, 4.5))"#,
+            r#""door" at (3, 4.5), found it at (3, 4)"#,
+        ),
+        (
+            r#"Unbound("door")"#,
+            r#""door" to follow nothing, found that it follows "door""#,
+        ),
+        (
+            r#"Follows("door", "a:")"#,
+            r#""door" to follow "a:", found that it follows "door""#,
+        ),
+        (
+            r#"Status("a", Failed)"#,
+            r#""a" to be Failed, found it Active"#,
+        ),
         (r#"Paused("a")"#, r#""a" paused, found it running"#),
         (r#"Shown("b")"#, r#""b" shown, found it not loaded"#),
         ("Cover(0.5)", "a cover of 0.5, found 0.00"),
-        (r#"Times(Loaded("a"), 2)"#, r#"Loaded("a") 2 times, found it 1 times"#),
-        (r#"Events([Loaded("a"), Loading("a")])"#, r#"Loading("a") in that order, found [Loading("a"), Loaded("a")]"#),
+        (
+            r#"Times(Loaded("a"), 2)"#,
+            r#"Loaded("a") 2 times, found it 1 times"#,
+        ),
+        (
+            r#"Events([Loaded("a"), Loading("a")])"#,
+            r#"Loading("a") in that order, found [Loading("a"), Loaded("a")]"#,
+        ),
     ];
     for (expectation, message) in cases {
         let found = outcome(&segue, &format!("Expect({expectation})"));
@@ -71,10 +108,16 @@ fn a_slip_in_a_script_fails_it() {
         (r#"Press("Escap")"#, r#"did you mean "Escape"?"#),
         (r#"Click("door")"#, "has no Button"),
         (r#"Expect(Times(Loded("a"), 0))"#, "did you mean `Loaded`?"),
-        (r#"Expect(Has("door", Transform(zz: 1)))"#, "did you mean `z`?"),
+        (
+            r#"Expect(Has("door", Transform(zz: 1)))"#,
+            "did you mean `z`?",
+        ),
     ];
     for (step, message) in cases {
         let found = outcome(&segue, step).unwrap_err();
-        assert!(found.starts_with("test.play.ron:2:") && found.contains(message), "{found}");
+        assert!(
+            found.starts_with("test.play.ron:2:") && found.contains(message),
+            "{found}"
+        );
     }
 }

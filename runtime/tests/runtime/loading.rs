@@ -40,28 +40,64 @@ fn frames_go_on_while_a_thread_reads_and_a_failure_is_not_cached() {
 fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
     let mut run = launch(&[
         ("a", r#""door": ()"#),
-        ("no-image", r#""x": (components: [Sprite(image: "gone.png")])"#),
-        ("bad-image", r#""x": (components: [Sprite(image: "text.png")])"#),
+        (
+            "no-image",
+            r#""x": (components: [Sprite(image: "gone.png")])"#,
+        ),
+        (
+            "bad-image",
+            r#""x": (components: [Sprite(image: "text.png")])"#,
+        ),
         ("text.png", "not a picture"),
         ("no-prefab", r#""x": (prefab: "gone")"#),
-        ("escape", r#""x": (components: [Sprite(image: "../dot.png")])"#),
+        (
+            "escape",
+            r#""x": (components: [Sprite(image: "../dot.png")])"#,
+        ),
         ("twice", r#""x": (), "x": ()"#),
         ("no-friend", r#"(with: ["gone"])"#),
     ]);
     let cases = [
         (Action::go("gone"), r#"no scene is named "gone""#),
-        (Action::go("/etc/a"), r#""/etc/a" leads outside the project"#),
-        (Action::Go(Entry::new("a").transition("fad")), r#"no transition is named "fad"; did you mean "fade"?"#),
-        (Action::Go(Entry::new("a").at("dor")), r#"no entity is named "dor"; did you mean "door"?"#),
-        (Action::go("no-image"), r#"no-image.scene.ron:1:46: no image is named "gone.png""#),
-        (Action::go("bad-image"), r#"bad-image.scene.ron:1:46: the image "text.png" cannot be used: it is not a PNG"#),
-        (Action::go("no-prefab"), r#"no-prefab.scene.ron:1:27: no prefab is named "gone""#),
-        (Action::go("escape"), r#"escape.scene.ron:1:46: "../dot.png" leads outside the project"#),
-        (Action::push("twice"), "twice.scene.ron:1:22: the entity `x` is written twice"),
+        (
+            Action::go("/etc/a"),
+            r#""/etc/a" leads outside the project"#,
+        ),
+        (
+            Action::Go(Entry::new("a").transition("fad")),
+            r#"no transition is named "fad"; did you mean "fade"?"#,
+        ),
+        (
+            Action::Go(Entry::new("a").at("dor")),
+            r#"no entity is named "dor"; did you mean "door"?"#,
+        ),
+        (
+            Action::go("no-image"),
+            r#"no-image.scene.ron:1:46: no image is named "gone.png""#,
+        ),
+        (
+            Action::go("bad-image"),
+            r#"bad-image.scene.ron:1:46: the image "text.png" cannot be used: it is not a PNG"#,
+        ),
+        (
+            Action::go("no-prefab"),
+            r#"no-prefab.scene.ron:1:27: no prefab is named "gone""#,
+        ),
+        (
+            Action::go("escape"),
+            r#"escape.scene.ron:1:46: "../dot.png" leads outside the project"#,
+        ),
+        (
+            Action::push("twice"),
+            "twice.scene.ron:1:22: the entity `x` is written twice",
+        ),
         (Action::additive("no-friend"), r#"no scene is named "gone""#),
         (Action::pop(), "the last level cannot be popped"),
         (Action::Remove("a".into()), r#""a" is a main scene"#),
-        (Action::Destroy("ghost".into()), r#"no entity is named "ghost""#),
+        (
+            Action::Destroy("ghost".into()),
+            r#"no entity is named "ghost""#,
+        ),
     ];
     let door = entity(&run, "door");
     for (action, message) in cases {
@@ -70,14 +106,28 @@ fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
         let failure = request.failure().expect(message).to_string();
         assert!(failure.starts_with(message), "{failure}");
         assert_eq!(run.events.last().unwrap().failure, request.failure());
-        assert_eq!((entity(&run, "door"), run.stage().levels().len()), (door, 1));
+        assert_eq!(
+            (entity(&run, "door"), run.stage().levels().len()),
+            (door, 1)
+        );
     }
 }
 
 /// Large enough to be read and decoded on several threads.
 fn crowd(slip_at: Option<usize>) -> String {
-    let speed = |n| if slip_at == Some(n) { "fast".to_owned() } else { n.to_string() };
-    let line = |n| format!("\n    \"{n}\": (prefab: \"p\", components: [\n        Walker(speed: {}),\n    ]),", speed(n));
+    let speed = |n| {
+        if slip_at == Some(n) {
+            "fast".to_owned()
+        } else {
+            n.to_string()
+        }
+    };
+    let line = |n| {
+        format!(
+            "\n    \"{n}\": (prefab: \"p\", components: [\n        Walker(speed: {}),\n    ]),",
+            speed(n)
+        )
+    };
     (0..40_000).map(line).collect()
 }
 
@@ -86,8 +136,12 @@ const WALKER: (&str, &str) = ("p.prefab.ron", "(root: (components: [Walker(), Tr
 #[test]
 fn a_large_scene_loads_whole() {
     let mut run = launch(&[("a", &crowd(None)), WALKER]);
-    let mut walkers = run.world.query::<(&segue::Id, &Walker, &segue::DrawOrder)>();
-    let right = walkers.iter(&run.world).filter(|(id, walker, order)| *id.0 == walker.speed.to_string() && order.0 == walker.speed as u64);
+    let mut walkers = run
+        .world
+        .query::<(&segue::Id, &Walker, &segue::DrawOrder)>();
+    let right = walkers.iter(&run.world).filter(|(id, walker, order)| {
+        *id.0 == walker.speed.to_string() && order.0 == walker.speed as u64
+    });
     assert_eq!(right.count(), 40_000);
 }
 
@@ -96,5 +150,8 @@ fn a_slip_late_in_a_large_scene_is_found_at_its_line() {
     let mut run = launch(&[("a", "()"), ("b", &crowd(Some(39_000))), WALKER]);
     let request = run.request(Action::go("b"));
     run.settle().unwrap();
-    assert_eq!(request.failure().unwrap().to_string(), "b.scene.ron:117003:23: expected a number, found `fast`");
+    assert_eq!(
+        request.failure().unwrap().to_string(),
+        "b.scene.ron:117003:23: expected a number, found `fast`"
+    );
 }

@@ -18,13 +18,20 @@ fn what_the_game_spawns_goes_with_its_scene_and_nothing_else_does() {
     let stranger = run.world.spawn_empty().id();
     run.request(Action::go("b"));
     run.settle().unwrap();
-    let alive = [scene, owned, coin, hat, stranger].map(|entity| run.world.get_entity(entity).is_ok());
+    let alive =
+        [scene, owned, coin, hat, stranger].map(|entity| run.world.get_entity(entity).is_ok());
     assert_eq!(alive, [false, false, false, true, true]);
 }
 
 #[test]
 fn what_a_kept_entity_picks_up_is_kept_with_it() {
-    let mut run = launch(&[("a", r#""sword": (), "gem": (parent: "sword"), "hero": (persist: Keep)"#), EMPTY]);
+    let mut run = launch(&[
+        (
+            "a",
+            r#""sword": (), "gem": (parent: "sword"), "hero": (persist: Keep)"#,
+        ),
+        EMPTY,
+    ]);
     let [sword, gem, hero] = ["sword", "gem", "hero"].map(|address| entity(&run, address));
     run.world.entity_mut(sword).insert(ChildOf(hero));
     run.request(Action::go("b"));
@@ -38,7 +45,12 @@ fn a_kept_child_keeps_its_place_when_its_parent_goes() {
         "cart": (components: [Transform(position: (100, 0), rotation: 90)]),
         "rider": (parent: "cart", persist: Keep, components: [Transform(position: (10, 0))])"#;
     for leaving in [r#"Go(scene: "b")"#, r#"Destroy("cart")"#] {
-        play(&[("a", scene), EMPTY], &format!(r#"Do({leaving}), Settle, Expect(Absent("cart")), Expect(At("rider", (100, 10)))"#));
+        play(
+            &[("a", scene), EMPTY],
+            &format!(
+                r#"Do({leaving}), Settle, Expect(Absent("cart")), Expect(At("rider", (100, 10)))"#
+            ),
+        );
     }
 }
 
@@ -47,18 +59,30 @@ fn a_destroyed_kept_entity_is_spawned_afresh() {
     let steps = r#"
         Set("hero", Health(1)), Do(Destroy("hero")), Settle, Expect(Absent("hero")),
         Do(Reload()), Settle, Expect(Has("hero", Health(5))), Expect(Exists("a:hero"))"#;
-    play(&[("a", r#""hero": (persist: Keep, components: [Health(5)])"#)], steps);
+    play(
+        &[("a", r#""hero": (persist: Keep, components: [Health(5)])"#)],
+        steps,
+    );
 }
 
 #[test]
 fn a_hidden_scene_is_out_of_queries_and_what_the_game_disabled_stays_so() {
-    let mut run = launch(&[("a", r#""awake": (components: [Walker()]), "asleep": (components: [Walker()])"#), EMPTY]);
+    let mut run = launch(&[
+        (
+            "a",
+            r#""awake": (components: [Walker()]), "asleep": (components: [Walker()])"#,
+        ),
+        EMPTY,
+    ]);
     let asleep = entity(&run, "asleep");
     run.world.entity_mut(asleep).insert(Disabled);
     let counts = [Action::push("b"), Action::pop()].map(|action| {
         run.request(action);
         run.settle().unwrap();
-        run.world.query::<&segue::components::Walker>().iter(&run.world).count()
+        run.world
+            .query::<&segue::components::Walker>()
+            .iter(&run.world)
+            .count()
     });
     assert_eq!(counts, [0, 1]);
 }
@@ -69,15 +93,29 @@ fn observers_see_a_whole_scene_and_may_make_requests() {
     struct Seen(Vec<String>);
     let mut run = launch(&[("a", r#""old": ()"#), ("b", r#""new": ()"#), ("hud", "()")]);
     run.world.init_resource::<Seen>();
-    run.world.add_observer(|event: On<SceneEvent>, ids: Query<&segue::Id>, mut seen: ResMut<Seen>, mut stage: ResMut<Stage>| {
-        seen.0.push(format!("{} {:?}", *event, ids.iter().map(|id| &id.0).collect::<Vec<_>>()));
-        if (event.kind, &*event.scene) == (EventKind::Loaded, "b") {
-            stage.request(Action::additive("hud"));
-        }
-    });
+    run.world.add_observer(
+        |event: On<SceneEvent>,
+         ids: Query<&segue::Id>,
+         mut seen: ResMut<Seen>,
+         mut stage: ResMut<Stage>| {
+            seen.0.push(format!(
+                "{} {:?}",
+                *event,
+                ids.iter().map(|id| &id.0).collect::<Vec<_>>()
+            ));
+            if (event.kind, &*event.scene) == (EventKind::Loaded, "b") {
+                stage.request(Action::additive("hud"));
+            }
+        },
+    );
     run.request(Action::go("b"));
     run.frames(1);
-    let expected = [r#"Loading("b") ["old"]"#, r#"Unloading("a") ["old"]"#, r#"Unloaded("a") []"#, r#"Loaded("b") ["new"]"#];
+    let expected = [
+        r#"Loading("b") ["old"]"#,
+        r#"Unloading("a") ["old"]"#,
+        r#"Unloaded("a") []"#,
+        r#"Loaded("b") ["new"]"#,
+    ];
     assert_eq!(run.world.resource::<Seen>().0, expected);
     run.frames(1);
     assert_eq!(run.stage().levels()[0].scenes, ["b".into(), "hud".into()]);
@@ -108,12 +146,29 @@ fn pop_returns_travelers_and_hands_back_state() {
         Expect(At("hero", (50, 50))), Expect(Has("b:", Foe(level: 3))),
         Do(Pop(state: [Won])), Settle,
         Expect(At("hero", (1, 2))), Expect(Has("a:", Won))"#;
-    play(&[("a", hero), ("b", r#""arena": (components: [Transform(position: (50, 50))])"#)], steps);
+    play(
+        &[
+            ("a", hero),
+            (
+                "b",
+                r#""arena": (components: [Transform(position: (50, 50))])"#,
+            ),
+        ],
+        steps,
+    );
 }
 
 #[test]
 fn the_deepest_chain_spawns_and_unloads() {
-    let link = |n| format!(r#""{n}": (parent: "{}", components: [Transform(position: (1, 0))]),"#, n - 1);
+    let link = |n| {
+        format!(
+            r#""{n}": (parent: "{}", components: [Transform(position: (1, 0))]),"#,
+            n - 1
+        )
+    };
     let chain = (1..=1024).rev().map(link).collect::<String>() + r#""0": ()"#;
-    play(&[("a", &chain), EMPTY], r#"Expect(At("1024", (1024, 0))), Do(Go(scene: "b")), Settle, Expect(Count("Transform", 0))"#);
+    play(
+        &[("a", &chain), EMPTY],
+        r#"Expect(At("1024", (1024, 0))), Do(Go(scene: "b")), Settle, Expect(Count("Transform", 0))"#,
+    );
 }

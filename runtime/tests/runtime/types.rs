@@ -87,11 +87,18 @@ enum Facing {
 }
 
 fn typed(files: &[(&str, &str)]) -> Segue {
-    project(files).register::<Stats>().register::<Health>().register::<Player>().register::<Facing>()
+    project(files)
+        .register::<Stats>()
+        .register::<Health>()
+        .register::<Player>()
+        .register::<Facing>()
 }
 
 fn with(components: &str) -> Result<Run, String> {
-    Run::launch(&typed(&[("a", &format!("\"it\": (components: [\n{components}])"))]))
+    Run::launch(&typed(&[(
+        "a",
+        &format!("\"it\": (components: [\n{components}])"),
+    )]))
 }
 
 const EVERYTHING: &str = r#"Stats(
@@ -105,7 +112,13 @@ fn everything() -> Stats {
         speed: 2.0,
         resist: Resist { fire: -1, ice: 5 },
         ward: Some(Resist { fire: 0, ice: 3 }),
-        loot: vec![Loot::Gold(5), Loot::Bag { items: vec![Loot::Key, Loot::Gold(1)], tied: false }],
+        loot: vec![
+            Loot::Gold(5),
+            Loot::Bag {
+                items: vec![Loot::Key, Loot::Gold(1)],
+                tied: false,
+            },
+        ],
         best: Loot::Gold(16),
         cell: IVec2::new(1, -2),
         pair: (true, 'é'),
@@ -121,16 +134,28 @@ fn everything() -> Stats {
 fn every_kind_of_field_is_read_and_written_back() {
     let run = with(EVERYTHING).unwrap();
     assert_eq!(run.world.get(entity(&run, "it")), Some(&everything()));
-    let written = live::component(&run.world, entity(&run, "it"), "Stats").unwrap().to_string();
+    let written = live::component(&run.world, entity(&run, "it"), "Stats")
+        .unwrap()
+        .to_string();
     let again = with(&written).unwrap();
-    assert_eq!(again.world.get(entity(&again, "it")), Some(&everything()), "{written}");
+    assert_eq!(
+        again.world.get(entity(&again, "it")),
+        Some(&everything()),
+        "{written}"
+    );
 }
 
 #[test]
 fn tuple_unit_and_enum_components_are_written_as_in_rust() {
     let mut run = with("Health(10), Facing(Left)").unwrap();
     let it = entity(&run, "it");
-    assert_eq!(run.world.entity(it).get_components::<(&Health, &Facing, &Player)>().ok(), Some((&Health(10, 0), &Facing::Left, &Player)));
+    assert_eq!(
+        run.world
+            .entity(it)
+            .get_components::<(&Health, &Facing, &Player)>()
+            .ok(),
+        Some((&Health(10, 0), &Facing::Left, &Player))
+    );
     live::merge(&mut run.world, it, &"Facing(Right)".parse().unwrap()).unwrap();
     assert_eq!(run.world.get(it), Some(&Facing::Right));
 }
@@ -141,14 +166,30 @@ fn a_merge_keeps_what_reflection_cannot_see_and_a_bad_one_changes_nothing() {
     let it = entity(&run, "it");
     run.world.get_mut::<Stats>(it).unwrap().secret = 99;
     live::merge(&mut run.world, it, &"Stats(level: 2)".parse().unwrap()).unwrap();
-    live::merge(&mut run.world, it, &"Stats(speed: 9, level: 999)".parse().unwrap()).unwrap_err();
-    assert_eq!(run.world.get(it), Some(&Stats { level: 2, secret: 99, ..Stats::default() }));
+    live::merge(
+        &mut run.world,
+        it,
+        &"Stats(speed: 9, level: 999)".parse().unwrap(),
+    )
+    .unwrap_err();
+    assert_eq!(
+        run.world.get(it),
+        Some(&Stats {
+            level: 2,
+            secret: 99,
+            ..Stats::default()
+        })
+    );
 }
 
 #[test]
 fn each_entry_gives_fresh_values() {
     let mut run = with("Stats()").unwrap();
-    run.world.get_mut::<Stats>(entity(&run, "it")).unwrap().loot.clear();
+    run.world
+        .get_mut::<Stats>(entity(&run, "it"))
+        .unwrap()
+        .loot
+        .clear();
     run.request(Action::go("a"));
     run.settle().unwrap();
     assert_eq!(run.world.get(entity(&run, "it")), Some(&Stats::default()));
@@ -158,20 +199,51 @@ fn each_entry_gives_fresh_values() {
 fn the_loader_and_the_checks_refuse_a_wrong_type_in_the_same_words() {
     let schema = typed(&[]).types().schema();
     let cases = [
-        ("Stats(level: 300)", "14: expected a whole number from 0 to 255, found `300`"),
-        ("Stats(level: 1.5)", "14: expected a whole number, found `1.5`"),
-        ("Stats(speed: \"fast\")", "14: expected a number, found `\"fast\"`"),
-        ("Stats(speed: 1, speed: 2)", "17: the field `speed` is written twice; keep one of them"),
-        ("Stats(best: Gld(1))", "13: Loot has no variant `Gld`; did you mean `Gold`?"),
-        ("Stats(best: Gold)", "17: expected 1 value in parentheses, found `)`"),
+        (
+            "Stats(level: 300)",
+            "14: expected a whole number from 0 to 255, found `300`",
+        ),
+        (
+            "Stats(level: 1.5)",
+            "14: expected a whole number, found `1.5`",
+        ),
+        (
+            "Stats(speed: \"fast\")",
+            "14: expected a number, found `\"fast\"`",
+        ),
+        (
+            "Stats(speed: 1, speed: 2)",
+            "17: the field `speed` is written twice; keep one of them",
+        ),
+        (
+            "Stats(best: Gld(1))",
+            "13: Loot has no variant `Gld`; did you mean `Gold`?",
+        ),
+        (
+            "Stats(best: Gold)",
+            "17: expected 1 value in parentheses, found `)`",
+        ),
         ("Stats(cell: (1, 2, 3))", "13: expected 2 values, found 3"),
         ("Health(1, 2, 3)", "7: expected 2 values, found 3"),
-        ("Sprite(color: \"red\")", "15: \"red\" is not a colour; write \"#rrggbb\" or \"#rrggbbaa\""),
+        (
+            "Sprite(color: \"red\")",
+            "15: \"red\" is not a colour; write \"#rrggbb\" or \"#rrggbbaa\"",
+        ),
     ];
     for (component, message) in cases {
-        assert_eq!(with(component).err(), Some(format!("a.scene.ron:2:{message}")));
+        assert_eq!(
+            with(component).err(),
+            Some(format!("a.scene.ron:2:{message}"))
+        );
         let checked = &check_component(component, &schema)[0];
-        assert_eq!(format!("{}: {}", checked.span().start() + 1, checked.cause().message()), message);
+        assert_eq!(
+            format!(
+                "{}: {}",
+                checked.span().start() + 1,
+                checked.cause().message()
+            ),
+            message
+        );
     }
 }
 
@@ -179,10 +251,20 @@ fn the_loader_and_the_checks_refuse_a_wrong_type_in_the_same_words() {
 fn the_schema_has_docs_and_defaults() {
     let schema = typed(&[]).types().schema();
     let stats = &schema.components["Stats"];
-    assert_eq!((&*stats.doc, &*stats.fields[0].doc), ("Everything at once.", "How fast."));
-    assert_eq!(stats.field("resist").unwrap().default.to_string(), "(fire: 5, ice: 5)");
+    assert_eq!(
+        (&*stats.doc, &*stats.fields[0].doc),
+        ("Everything at once.", "How fast.")
+    );
+    assert_eq!(
+        stats.field("resist").unwrap().default.to_string(),
+        "(fire: 5, ice: 5)"
+    );
     for record in schema.components.values() {
-        assert!(with(&record.blank().to_string()).is_ok(), "{}", record.blank());
+        assert!(
+            with(&record.blank().to_string()).is_ok(),
+            "{}",
+            record.blank()
+        );
     }
 }
 
@@ -199,25 +281,57 @@ fn a_type_cannot_take_a_built_in_name() {
 fn typed_and_data_components_merge_alike() {
     const FIELDS: [(&str, &[&str]); 6] = [
         ("speed", &["2", "3.5"]),
-        ("resist", &["(fire: 1)", "(ice: 2)", "()", "Resist(fire: 3)", "Resist()"]),
-        ("ward", &["None", "(fire: 1)", "(ice: 2)", "Some((fire: 4))", "Resist(ice: 6)"]),
+        (
+            "resist",
+            &["(fire: 1)", "(ice: 2)", "()", "Resist(fire: 3)", "Resist()"],
+        ),
+        (
+            "ward",
+            &[
+                "None",
+                "(fire: 1)",
+                "(ice: 2)",
+                "Some((fire: 4))",
+                "Resist(ice: 6)",
+            ],
+        ),
         ("loot", &["[]", "[Gold(1), Key]", "[Bag(tied: true)]"]),
-        ("best", &["Key", "Gold(2)", "Bag(tied: true)", "Bag(items: [Key])"]),
+        (
+            "best",
+            &["Key", "Gold(2)", "Bag(tied: true)", "Bag(items: [Key])"],
+        ),
         ("prices", &["{}", "{\"a\": (1, 1)}", "{\"b\": (2, 2)}"]),
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..150 {
         let [base, variant, instance] = [(); 3].map(|()| {
-            let fields = FIELDS.iter().filter_map(|(name, values)| random.bool().then(|| format!("{name}: {}", random.choice(*values).unwrap())));
-            format!("components: [Stats({})]", fields.collect::<Vec<_>>().join(", "))
+            let fields = FIELDS.iter().filter_map(|(name, values)| {
+                Some(format!(
+                    "{name}: {}",
+                    values.get(random.usize(..2 * values.len()))?
+                ))
+            });
+            format!(
+                "components: [Stats({})]",
+                fields.collect::<Vec<_>>().join(", ")
+            )
         });
         let files = [
             ("base.prefab.ron", &*format!("(root: ({base}))")),
-            ("variant.prefab.ron", &*format!("(root: (prefab: \"base\", {variant}))")),
+            (
+                "variant.prefab.ron",
+                &*format!("(root: (prefab: \"base\", {variant}))"),
+            ),
             ("a", &*format!("\"it\": (prefab: \"variant\", {instance})")),
         ];
-        let stats = |run: Run| -> Value { live::component(&run.world, entity(&run, "it"), "Stats").unwrap() };
+        let stats = |run: Run| -> Value {
+            live::component(&run.world, entity(&run, "it"), "Stats").unwrap()
+        };
         let merged_as_data = stats(Run::launch(&project(&files)).unwrap()).to_string();
-        assert_eq!(stats(Run::launch(&typed(&files)).unwrap()), stats(with(&merged_as_data).unwrap()), "{files:?}");
+        assert_eq!(
+            stats(Run::launch(&typed(&files)).unwrap()),
+            stats(with(&merged_as_data).unwrap()),
+            "{files:?}"
+        );
     }
 }

@@ -236,11 +236,11 @@ impl<'a, 'c> Form<'a, 'c> {
             }
             (Type::List(item), Value::List(items)) => self.items(ui, item, items),
             (Type::Any, Value::Struct(None, _)) => {
-                _ = ui.indent(&self.path.clone(), |ui| self.body(ui, None, value, false))
+                _ = ui.indent(self.path.clone(), |ui| self.body(ui, None, value, false))
             }
             (Type::Named(name), _) => match schema.types.get(name) {
                 Some(Definition::Struct(record)) => {
-                    _ = ui.indent(&self.path.clone(), |ui| {
+                    _ = ui.indent(self.path.clone(), |ui| {
                         self.body(ui, Some(record), value, false)
                     })
                 }

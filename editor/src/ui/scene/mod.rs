@@ -94,8 +94,17 @@ impl SceneView {
 
         self.navigate(ui, &response, &mut viewport);
         self.select_and_move(ui, context, &response, viewport);
-        let subject = (editor.revision(), viewport.middle.extend(viewport.zoom).to_array().map(f32::to_bits));
-        context.graphics.canvas(ui, "scene", panel, subject, |renderer, target| {
+        let subject = (
+            editor.revision(),
+            viewport
+                .middle
+                .extend(viewport.zoom)
+                .to_array()
+                .map(f32::to_bits),
+        );
+        context
+            .graphics
+            .canvas(ui, "scene", panel, subject, |renderer, target| {
                 renderer.layers(
                     target,
                     Color(theme::CANVAS.to_array()),

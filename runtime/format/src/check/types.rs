@@ -129,12 +129,24 @@ impl<'a> TypeCheck<'a> {
             .iter()
             .filter_map(|field| field.name.as_deref());
         let start = reader.start();
-        let field = |reader: &mut Reader, index: usize| self.value(reader, &record.fields[index].ty);
+        let field =
+            |reader: &mut Reader, index: usize| self.value(reader, &record.fields[index].ty);
         let read = reader.fields(&record.name, names, &mut unknown, field);
         // A component's fields may come from a prefab. Nothing fills in an action's.
-                let needs_scene = exact && record.field("scene").is_some_and(|field| field.ty == Type::Text(Meaning::Scene));
-        if needs_scene && read.is_ok() && unknown.is_empty() && !self.mentions[first..].iter().any(|mention| mention.meaning == Meaning::Scene) {
-            self.errors.push(Cause::Invalid(format!("{} names no `scene`", record.name)).at(reader.since(start)));
+        let needs_scene = exact
+            && record
+                .field("scene")
+                .is_some_and(|field| field.ty == Type::Text(Meaning::Scene));
+        if needs_scene
+            && read.is_ok()
+            && unknown.is_empty()
+            && !self.mentions[first..]
+                .iter()
+                .any(|mention| mention.meaning == Meaning::Scene)
+        {
+            self.errors.push(
+                Cause::Invalid(format!("{} names no `scene`", record.name)).at(reader.since(start)),
+            );
         }
         self.errors.append(&mut unknown);
         self.place_arrivals(first);

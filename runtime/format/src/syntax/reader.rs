@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
     /// Takes a name, such as `Sprite` or `true`, if one comes next.
     #[inline]
     pub fn name(&mut self) -> Option<&'a str> {
-        if matches!(self.peek(), b'0'..=b'9') {
+        if self.peek().is_ascii_digit() {
             return None;
         }
         let start = self.at;

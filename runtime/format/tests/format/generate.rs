@@ -99,7 +99,7 @@ fn write(value: &Value, habits: &mut dyn Iterator<Item = u8>) -> String {
         }
         text += &write(item, habits);
         text += gap(habits);
-        if index + 1 < items.len() || habits.next().unwrap() % 2 == 0 {
+        if index + 1 < items.len() || habits.next().unwrap().is_multiple_of(2) {
             text += ",";
         }
     }
