@@ -148,7 +148,7 @@ impl Hierarchy {
             .chain(persist)
             .collect();
         let label = resolved.label(line.index);
-        let label = if label == "." { "root" } else { &label };
+        let label = if label == "." { "root" } else { label };
         let indent = ((line.depth + 1) as f32 * theme::INDENT).min(ui.available_width() / 2.0);
         let selected = context.editor.selection().contains(id);
         let (response, square) = Row {

@@ -40,5 +40,13 @@ pub use syntax::Reader;
 pub use text::TextFile;
 pub use value::Value;
 
+/// How many threads to give work that could keep `useful` of them busy. At least one.
+pub fn threads_for(useful: usize) -> usize {
+    match useful {
+        0 | 1 => 1,
+        _ => useful.min(std::thread::available_parallelism().map_or(1, usize::from)),
+    }
+}
+
 /// The version of the file format that this crate writes, and the newest that it reads.
 pub const VERSION: u32 = 1;

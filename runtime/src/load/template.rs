@@ -1,7 +1,6 @@
 //! A scene with its components decoded, ready to be spawned any number of times.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 
 use bevy_reflect::Reflect;
 use foldhash::HashMap;
@@ -14,7 +13,7 @@ use crate::data::DataComponent;
 use crate::types::{ComponentIndex, Findings, Types};
 
 /// Below this many components a thread costs more than it saves.
-const LAYERS_PER_THREAD: usize = 8192;
+const LAYERS_PER_THREAD: usize = 2048;
 
 pub(crate) struct Template {
     pub resolved: Resolved,
@@ -117,10 +116,7 @@ fn decode_own<'a>(
     inherited: &[Decoded],
     own: &mut [Decoded],
 ) -> Vec<Worker<'a>> {
-    let threads = match own.len() / LAYERS_PER_THREAD {
-        0 | 1 => 1,
-        wanted => wanted.min(std::thread::available_parallelism().map_or(1, NonZero::get)),
-    };
+    let threads = segue_format::threads_for(own.len() / LAYERS_PER_THREAD);
     let share = own.len().div_ceil(threads).max(1);
     let (resolved, types) = (worker.resolved, worker.types);
     let run = |worker: &mut Worker, (number, chunk): (usize, &mut [Decoded])| {

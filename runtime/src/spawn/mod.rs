@@ -56,6 +56,7 @@ pub(crate) fn spawn(
         offset,
         scratch,
         fates: vec![Fate::Skipped; count],
+        child_counts: child_counts(&template),
     };
     spawner.stand_aside_for_kept(world);
     for &index in template.resolved.parents_first() {
@@ -79,6 +80,19 @@ pub(crate) fn spawn(
     };
     world.resource_mut::<Directory>().scenes.push(listing);
     scene
+}
+
+fn child_counts(template: &Template) -> Vec<u32> {
+    let mut counts = vec![0; template.resolved.nodes().len()];
+    for parent in template
+        .resolved
+        .nodes()
+        .values()
+        .filter_map(|node| node.parent)
+    {
+        counts[parent as usize] += 1;
+    }
+    counts
 }
 
 /// Puts one component on an entity, in place of any of its type.
@@ -110,6 +124,7 @@ struct Spawner<'a> {
     offset: Vec2,
     scratch: BundleScratch,
     fates: Vec<Fate>,
+    child_counts: Vec<u32>,
 }
 
 impl Spawner<'_> {
@@ -148,8 +163,12 @@ impl Spawner<'_> {
             Some(parent) => parcel.push(ChildOf(parent)),
             None => transform.translation += self.offset.extend(0.0),
         }
+        // Given now, so that the first child does not move its parent to another table.
+        if let count @ 1.. = self.child_counts[index] {
+            parcel.push(Children::with_capacity(count as usize));
+        }
         parcel.push(transform);
-        parcel.push(Name::new(resolved.label(index).into_owned()));
+        parcel.push(Name::new(resolved.label(index).to_owned()));
         parcel.push(Id(id.clone()));
         parcel.push(DrawOrder(self.first_order + index as u64));
         parcel.push(Owner(if kept { self.keeper } else { self.scene }));

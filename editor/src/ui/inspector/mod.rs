@@ -141,7 +141,7 @@ impl Subject<'_> {
             |ui| {
                 let label = self.resolved.label(self.index);
                 if let Some(name) =
-                    literal::parsed(ui, "Entity name", &label, |text| Some(text.to_owned()))
+                    literal::parsed(ui, "Entity name", label, |text| Some(text.to_owned()))
                 {
                     set("name", (!name.is_empty()).then(|| name.as_str().into()));
                 }

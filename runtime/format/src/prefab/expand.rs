@@ -152,10 +152,7 @@ impl Expander<'_> {
     /// Lays what `entry` writes over what `node` inherits.
     fn overlay(&mut self, node: &mut Node, entry: &Entry, depth: u8) {
         let outline = self.outline;
-        node.name = entry
-            .name
-            .map(|span| (self.files.len() as u32, span))
-            .or(node.name);
+        node.name = entry.name.clone().or(node.name.take());
         node.persist = entry.persist.or(node.persist);
         let removed = entry
             .instance

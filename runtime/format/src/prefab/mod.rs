@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use smol_str::SmolStr;
 
 use crate::names::{Address, EntityId, PrefabName};
 use crate::outline::{Outline, Persist};
@@ -53,8 +54,7 @@ pub struct Node {
     pub persist: Option<Persist>,
     /// Whether it is the root of a prefab instance.
     pub is_instance: bool,
-    /// The file and place of its label.
-    name: Option<(u32, Span)>,
+    name: Option<SmolStr>,
     components: Range<u32>,
 }
 
@@ -99,12 +99,12 @@ impl Resolved {
     }
 
     /// An entity's label: its `name`, or else the last part of its id.
-    pub fn label(&self, index: usize) -> std::borrow::Cow<'_, str> {
+    #[inline]
+    pub fn label(&self, index: usize) -> &str {
         let (id, node) = self.nodes().get_index(index).expect("the index of a node");
-        match node.name {
-            Some((file, span)) => self.files[file as usize].outline.string(span),
-            None => id.rsplit_once('/').map_or(&**id, |(_, last)| last).into(),
-        }
+        node.name
+            .as_deref()
+            .unwrap_or_else(|| id.rsplit_once('/').map_or(id, |(_, last)| last))
     }
 
     /// The top layer of each of an entity's components.

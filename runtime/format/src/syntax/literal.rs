@@ -58,7 +58,10 @@ impl<'a> Reader<'a> {
 
     /// Reads a number, with or without a fraction.
     #[inline]
-    pub fn float<T: FromStr + DeserializeOwned>(&mut self) -> Result<T> {
+    pub fn float<T: FromStr + DeserializeOwned + From<u16>>(&mut self) -> Result<T> {
+        if let Some(small) = self.small_number() {
+            return Ok(small.into());
+        }
         self.number(|| "a number".to_owned())
     }
 
@@ -82,6 +85,24 @@ impl<'a> Reader<'a> {
         }
         self.at = start;
         self.by_ron(what)
+    }
+
+    /// Takes a whole number of up to four digits that ends its item, as most numbers in a scene are.
+    #[inline]
+    fn small_number(&mut self) -> Option<u16> {
+        let start = self.start();
+        let mut number = 0;
+        for length in 0..=4 {
+            match self.byte(start + length) {
+                digit @ b'0'..=b'9' if length < 4 => number = number * 10 + u16::from(digit - b'0'),
+                b',' | b')' if length > 0 => {
+                    self.at += length;
+                    return Some(number);
+                }
+                _ => break,
+            }
+        }
+        None
     }
 
     /// Takes a number made of digits, a sign and a point alone.

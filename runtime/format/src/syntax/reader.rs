@@ -35,7 +35,7 @@ impl Bracket {
 }
 
 /// An open bracket, whose items [`Reader::more`] steps through.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Items {
     /// The bracket that was opened.
     pub bracket: Bracket,
@@ -69,6 +69,11 @@ impl<'a> Reader<'a> {
             reader.skip()?;
         }
         Ok(reader)
+    }
+
+    /// This reader moved to the byte `at`, inside as many brackets as it is now.
+    pub(crate) fn moved_to(&self, at: usize) -> Self {
+        Self { at, ..*self }
     }
 
     /// Checks that nothing but comments and white space is left.

@@ -17,7 +17,9 @@ impl Reader<'_> {
         unknown: &mut Vec<Error>,
         mut read: impl FnMut(&mut Self, usize) -> Result<()>,
     ) -> Result<()> {
-        if self.clone().peek() != b'(' {
+        let after_name = self.at;
+        if self.peek() != b'(' {
+            self.at = after_name;
             return Ok(());
         }
         let mut seen = 0_u128;

@@ -150,6 +150,37 @@ fn conflict_markers_and_other_encodings_are_named() {
     );
 }
 
+/// A large file is read on several threads, from guesses at where entities start.
+#[test]
+fn text_that_only_looks_like_entities_does_not_mislead_the_threads() {
+    let entities = |ids: std::ops::Range<u32>| {
+        ids.map(|id| format!("\n  \"{id}\": (components: [N({id})]),"))
+            .collect::<String>()
+    };
+    for hidden in [0..0, 100_000..140_000] {
+        let text = format!(
+            "(entities: {{{} /* {} */ {}}})",
+            entities(0..20_000),
+            entities(hidden),
+            entities(20_000..40_000)
+        );
+        let outline = Outline::read(TextFile::new("a.scene.ron", &*text)).unwrap();
+        let written = |entry: &segue_format::outline::Entry| {
+            text[outline.components[entry.components.start as usize]
+                .span
+                .range()]
+            .to_owned()
+        };
+        assert!(
+            outline
+                .entries
+                .iter()
+                .map(written)
+                .eq((0..40_000).map(|id| format!("N({id})")))
+        );
+    }
+}
+
 #[test]
 fn deep_nesting_is_refused_and_does_not_overflow() {
     let text = format!("(junk: {})", "[".repeat(100_000));

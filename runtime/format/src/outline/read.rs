@@ -1,93 +1,13 @@
-//! The structure of a scene or prefab file: its settings, its entities, and where each of their
-//! components stands. The components themselves are left for whoever knows their types.
+//! Reads an [`Outline`] from text.
 
 use std::ops::Range;
 
-use bevy_reflect::Reflect;
-
+use super::{Entry, Instance, Outline, Persist, Written};
 use crate::color::Color;
-use crate::names::{EntityId, FileName, PrefabName, SceneName, TransitionName};
-use crate::problem::{Cause, Error, Noun, Problem, Result};
-use crate::syntax::{Bracket, Reader, Span, Spanned};
-use crate::text::{TextFile, read_version};
-
-/// A scene or prefab file, read as far as its structure.
-#[derive(Debug)]
-pub struct Outline {
-    /// The text that the spans point into.
-    pub file: TextFile,
-    /// The scene's settings.
-    pub header: Header,
-    /// The entities in file order. A prefab's first is its root, with the id `"."`.
-    pub entries: Vec<Entry>,
-    /// Every component in the file, in the order written. Entries hold ranges of these.
-    pub components: Vec<Written>,
-    /// What was not understood but does no harm.
-    pub warnings: Vec<Error>,
-}
-
-/// The settings of a scene.
-#[derive(Clone, Debug, Default)]
-pub struct Header {
-    /// What the screen is cleared to.
-    pub background: Option<Color>,
-    /// Whether the scenes below stay drawn when this one is pushed.
-    pub overlay: bool,
-    /// Additive scenes that arrive together with this one.
-    pub with: Vec<Spanned<SceneName>>,
-    /// Used on entering when the request names none.
-    pub transition: Option<Spanned<TransitionName>>,
-    /// The components of the scene itself.
-    pub state: Range<u32>,
-}
-
-/// What becomes of an entity when its scene is left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-pub enum Persist {
-    /// It and its children outlive the scene.
-    Keep,
-    /// It goes with the scene, and what changed is put back when it returns.
-    Remember,
-}
-
-/// One entity of a file, or one override of an entity inside a prefab instance.
-#[derive(Debug)]
-pub struct Entry {
-    /// Its id. For an override, the id of the target inside the prefab.
-    pub id: Spanned<EntityId>,
-    /// Where its label is written, if it has one.
-    pub name: Option<Span>,
-    /// Where its parent's id is written, if it has one.
-    pub parent: Option<Span>,
-    /// Its persistence flag.
-    pub persist: Option<Persist>,
-    /// Its part of [`Outline::components`].
-    pub components: Range<u32>,
-    /// What it does with prefabs, if anything.
-    pub instance: Option<Box<Instance>>,
-}
-
-/// The fields of an [`Entry`] that concern prefabs.
-#[derive(Debug, Default)]
-pub struct Instance {
-    /// The prefab that this is an instance of.
-    pub prefab: Option<Spanned<PrefabName>>,
-    /// The inherited components to leave out.
-    pub remove: Vec<Spanned<smol_str::SmolStr>>,
-    /// Changes to the prefab's other entities.
-    pub overrides: Vec<Entry>,
-    /// For an override: whether the target and its children are left out.
-    pub removed: bool,
-}
-
-/// Where a component is written.
-#[derive(Clone, Copy, Debug)]
-pub struct Written {
-    /// All of it.
-    pub span: Span,
-    /// Its name.
-    pub name: Span,
-}
+use crate::names::EntityId;
+use crate::problem::{Cause, Noun, Result};
+use crate::syntax::{Bracket, Items, Reader, Span, Spanned};
+use crate::text::read_version;
 
 const SCENE_FIELDS: &[&str] = &[
     "version",
@@ -119,57 +39,7 @@ const OVERRIDE_FIELDS: &[&str] = &[
 ];
 
 impl Outline {
-    /// Reads a scene or, if the file's name says so, a prefab.
-    pub fn read(file: TextFile) -> Result<Self, Problem> {
-        let mut outline = Self {
-            file: file.clone(),
-            header: Header::default(),
-            entries: Vec::new(),
-            components: Vec::new(),
-            warnings: Vec::new(),
-        };
-        match outline.read_file(&file.text) {
-            Ok(()) => Ok(outline),
-            // Components are only skimmed, so a slip inside one surfaces somewhere after it. The
-            // careful reading finds the slip itself, and puts a newer version before all else.
-            Err(error) => Err(file.locate(file.validate().err().unwrap_or(error))),
-        }
-    }
-
-    /// Whether this is a prefab.
-    pub fn is_prefab(&self) -> bool {
-        matches!(
-            FileName::from_path(&self.file.path),
-            Some(FileName::Prefab(_))
-        )
-    }
-
-    /// The string written at `span`, which an [`Entry`] gave.
-    #[inline]
-    pub fn string(&self, span: Span) -> std::borrow::Cow<'_, str> {
-        self.reader(span).string().unwrap_or_default()
-    }
-
-    /// A reader placed at the start of `span`.
-    #[inline]
-    pub fn reader(&self, span: Span) -> Reader<'_> {
-        Reader::new(&self.file.text, span.start())
-    }
-
-    /// The name of a component of this file.
-    #[inline]
-    pub fn name_of(&self, component: u32) -> &str {
-        &self.file.text[self.components[component as usize].name.range()]
-    }
-
-    /// The prefab of each instance in this file.
-    pub fn prefabs(&self) -> impl Iterator<Item = &Spanned<PrefabName>> {
-        self.entries
-            .iter()
-            .filter_map(|entry| entry.instance.as_ref()?.prefab.as_ref())
-    }
-
-    fn read_file(&mut self, text: &str) -> Result<()> {
+    pub(super) fn read_file(&mut self, text: &str) -> Result<()> {
         let reader = &mut Reader::of_file(text)?;
         let (owner, known) = match self.is_prefab() {
             true => ("a prefab", PREFAB_FIELDS),
@@ -204,9 +74,15 @@ impl Outline {
         reader.finish()
     }
 
-    fn entities(&mut self, reader: &mut Reader) -> Result<()> {
-        let mut items = reader.open(Bracket::Curly)?;
-        while reader.more(&mut items)? {
+    /// Reads entities until the map closes, and returns true; or until one starts at or after the
+    /// byte `until`, and returns false. The reader starts at an entity.
+    pub(super) fn entities_until(
+        &mut self,
+        reader: &mut Reader,
+        items: &mut Items,
+        until: usize,
+    ) -> Result<bool> {
+        while reader.start() < until {
             let id: Spanned<EntityId> = name(reader)?;
             if !id.value.is_valid() {
                 return Err(Cause::BadId(id.value).at(id.span));
@@ -214,8 +90,11 @@ impl Outline {
             reader.expect(b':')?;
             let entry = self.entry(reader, id, ENTITY_FIELDS)?;
             self.entries.push(entry);
+            if !reader.more(items)? {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
     fn entry(
@@ -228,7 +107,7 @@ impl Outline {
         let string = |reader: &mut Reader| Ok(reader.spanned(Reader::string)?.span);
         self.fields(reader, "an entity", known, |outline, reader, field| {
             match field {
-                "name" => entry.name = optional(reader, string)?,
+                "name" => entry.name = optional(reader, name)?.map(|name| name.value),
                 "parent" => entry.parent = optional(reader, string)?,
                 "group" => _ = optional(reader, string)?,
                 "persist" => entry.persist = optional(reader, persist)?,
