@@ -42,9 +42,9 @@ impl Draft {
             directory.keeper,
             directory.scenes.first().map(|scene| scene.entity),
         );
-        shown
-            .into_iter()
-            .for_each(|scene| crate::spawn::unload(world, scene));
+        if let Some(scene) = shown {
+            crate::spawn::unload(world, scene);
+        }
         crate::spawn::despawn_members(world, keeper);
         world.clear_trackers();
         self.template = None;

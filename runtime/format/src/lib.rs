@@ -33,7 +33,7 @@ pub use names::{
 };
 pub use outline::{Outline, Persist};
 pub use prefab::Resolved;
-pub use problem::{Cause, Error, Noun, Problem, Result, Severity, nearest};
+pub use problem::{Cause, Error, Noun, Problem, Result, Severity};
 pub use project::{Direction, Ease, Effect, Project, Transition};
 pub use schema::Schema;
 pub use syntax::Reader;

@@ -98,6 +98,12 @@ impl EntityId {
         !self.is_empty() && !self.is_root() && !self.bytes().any(|byte| matches!(byte, b'/' | b':'))
     }
 
+    /// The instance this many levels out: for `"guard/sword/gem"`, 2 gives `"guard"`.
+    pub(crate) fn enclosing(&self, levels: u8) -> Self {
+        let outer = (0..levels).try_fold(&**self, |id, _| Some(id.rsplit_once('/')?.0));
+        outer.map_or(Self::ROOT, Self::from)
+    }
+
     /// The id of what a prefab calls `local`, in this instance of it.
     pub fn join(&self, local: &Self) -> Self {
         match (self.is_root(), local.is_root()) {

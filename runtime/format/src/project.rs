@@ -42,17 +42,6 @@ impl Default for Project {
 }
 
 impl Project {
-    /// The fields that a project file may have.
-    pub(crate) const FIELDS: [&str; 7] = [
-        "version",
-        "name",
-        "start",
-        "assets",
-        "screen",
-        "inputs",
-        "transitions",
-    ];
-
     /// Reads a project file.
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
         file.validate().map_err(|error| file.locate(error))?;

@@ -39,6 +39,8 @@ pub enum Type {
     Map(Box<Type>, Box<Type>),
     /// One of [`Schema::types`].
     Named(SmolStr),
+    /// A component of any type.
+    Component,
     /// Any RON value.
     Any,
 }
@@ -145,6 +147,7 @@ impl Schema {
             Type::Option(_) => Value::NONE,
             Type::List(_) => Value::List(Vec::new()),
             Type::Map(..) => Value::Map(Vec::new()),
+            Type::Component => Value::Name("Flag".into()),
             Type::Any => Value::default(),
             Type::Named(name) => match self.types.get(name) {
                 Some(Definition::Struct(record)) if record.is_positional() => record.blank(),

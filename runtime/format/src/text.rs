@@ -4,6 +4,7 @@ use bytes::Bytes;
 use bytestring::ByteString;
 use smol_str::SmolStr;
 
+use crate::names::FileName;
 use crate::problem::{Cause, Problem, Result};
 use crate::syntax::{Bracket, Reader, Span};
 use crate::{VERSION, limits};
@@ -39,6 +40,11 @@ impl TextFile {
                 Err(readable.locate(Cause::NotUtf8.at(place)))
             }
         }
+    }
+
+    /// Whether its name is a prefab's.
+    pub fn is_prefab(&self) -> bool {
+        matches!(FileName::from_path(&self.path), Some(FileName::Prefab(_)))
     }
 
     /// Checks that the text is RON, of a version that this program reads. A newer version is

@@ -22,7 +22,7 @@ pub(crate) use self::camera::Views;
 pub use self::camera::{Anchor, Camera, Screen};
 pub use self::cue::{OnKey, Timer};
 pub(crate) use self::propagate::propagate;
-pub(crate) use self::transform::world_transform;
+pub(crate) use self::transform::unparented;
 pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
 pub use self::trigger::{Traveler, Trigger};
 pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text};

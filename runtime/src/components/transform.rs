@@ -68,18 +68,38 @@ pub fn flatten(global: &GlobalTransform) -> Affine2 {
 /// The upright box that holds `rect` once it is transformed.
 #[inline]
 pub fn box_around(rect: Rect, transform: Affine2) -> Rect {
-    let half = transform.matrix2.abs() * rect.half_size();
-    Rect::from_center_half_size(transform.transform_point2(rect.center()), half.abs())
+    let half = transform.matrix2.abs() * rect.half_size().abs();
+    let middle = transform.transform_point2(rect.center());
+    // Not `Rect::from_center_half_size`, which panics on the NaN that a file can hold.
+    Rect {
+        min: middle - half,
+        max: middle + half,
+    }
 }
 
 /// An entity's global transform as of now, even if it has moved since the last frame.
-pub(crate) fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
+fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
     let lineage = std::iter::successors(Some(entity), |&child| {
         Some(world.get::<ChildOf>(child)?.parent())
     });
     let locals = lineage.filter_map(|entity| world.get::<Transform>(entity));
     locals.fold(GlobalTransform::IDENTITY, |inner, &outer| {
         GlobalTransform::from(outer) * inner
+    })
+}
+
+/// The transform that leaves an entity where it is when it has no parent.
+pub(crate) fn unparented(world: &World, entity: Entity) -> Transform {
+    let global = world_transform(world, entity);
+    let flat = flatten(&global);
+    let across = flat.x_axis.normalize_or(Vec2::X);
+    let scale = Vec2::new(flat.x_axis.length(), across.perp_dot(flat.y_axis));
+    let (position, rotation) = (flat.translation, across.to_angle().to_degrees());
+    Transform::from(&Placement {
+        position,
+        rotation,
+        scale,
+        z: global.translation().z,
     })
 }
 

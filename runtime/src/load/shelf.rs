@@ -105,10 +105,11 @@ impl Shelf {
                 .iter()
                 .flat_map(|outline| outline.prefabs())
                 .map(|name| &name.value);
-            let is_new = |name: &&PrefabName| {
-                !prefabs.contains_key(*name) && prefabs.insert((*name).clone(), None).is_none()
-            };
-            let names: Vec<_> = used.filter(is_new).cloned().collect();
+            let names: indexmap::IndexSet<_> = used
+                .filter(|name| !prefabs.contains_key(*name))
+                .cloned()
+                .collect();
+            prefabs.extend(names.iter().map(|name| (name.clone(), None)));
             users.clear();
             for (name, loaded) in names
                 .iter()
@@ -166,17 +167,7 @@ impl Shelf {
         }
         let file = FileName::Image(path.clone());
         file.validate()?;
-        let unusable =
-            |reason| Cause::Invalid(format!("the image \"{path}\" cannot be used: {reason}"));
-        let bytes = self
-            .source
-            .read(&file)
-            .await
-            .map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => Cause::unknown_file(&file, []),
-                _ => unusable(error.to_string()),
-            })?;
-        let image = Arc::new(Image::decode(&bytes).map_err(unusable)?);
+        let image = Arc::new(Image::decode(path, self.source.read(&file).await)?);
         self.cache().images.entry(path.clone()).or_insert(image);
         Ok(())
     }

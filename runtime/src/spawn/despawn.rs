@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::components::world_transform;
+use crate::components::unparented;
 use crate::directory::Directory;
 use crate::scene::{Kept, Members};
 
@@ -38,7 +38,7 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
             .and_then(|children| children.last().copied())
         {
             Some(child) if world.get::<Kept>(child).is_some_and(|kept| kept.flagged) => {
-                let place = world_transform(world, child).compute_transform();
+                let place = unparented(world, child);
                 world.entity_mut(child).remove::<ChildOf>().insert(place);
             }
             Some(child) if world.entities().contains_spawned(child) && !above.contains(&child) => {

@@ -106,10 +106,11 @@ pub(crate) fn insert(world: &mut World, entity: Entity, component: Box<dyn Refle
 /// What became of one of a template's entities.
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
-    /// It has not been spawned: not yet, or because a kept entity stands for its parent.
+    /// It has not been spawned: not yet, or because a kept entity stands for its parent and has
+    /// brought its own children.
     Skipped,
     /// A kept entity of its id is alive already.
-    StoodFor,
+    StoodFor(Entity),
     Own(Entity),
     Kept(Entity),
 }
@@ -128,6 +129,7 @@ struct Spawner<'a> {
 }
 
 impl Spawner<'_> {
+    /// No scene spawns another entity with the id of one that is flagged to be kept.
     fn stand_aside_for_kept(&mut self, world: &mut World) {
         world.resource_scope(|world, mut directory: Mut<Directory>| {
             directory
@@ -137,7 +139,7 @@ impl Spawner<'_> {
                 if world.get::<Kept>(entity).is_some_and(|kept| kept.flagged)
                     && let Some(index) = self.template.resolved.nodes().get_index_of(id)
                 {
-                    self.fates[index] = Fate::StoodFor;
+                    self.fates[index] = Fate::StoodFor(entity);
                 }
             }
         });
@@ -150,13 +152,20 @@ impl Spawner<'_> {
             .get_index(index)
             .expect("the index of a node");
         let flagged = node.persist == Some(Persist::Keep);
-        let (parent, kept) = match node.parent.map(|parent| self.fates[parent as usize]) {
-            _ if self.fates[index] == Fate::StoodFor => return,
-            Some(Fate::Skipped | Fate::StoodFor) => return,
-            Some(Fate::Kept(parent)) => (Some(parent), true),
+        let above = node.parent.map(|parent| self.fates[parent as usize]);
+        let (parent, kept) = match above {
+            _ if self.fates[index] != Fate::Skipped => return,
+            Some(Fate::Skipped) => return,
+            Some(Fate::Kept(parent) | Fate::StoodFor(parent)) => (Some(parent), true),
             Some(Fate::Own(parent)) => (Some(parent), flagged),
             None => (None, flagged),
         };
+        if kept && let Some(&living) = world.resource::<Directory>().kept.get(id) {
+            self.fates[index] = Fate::StoodFor(living);
+            return;
+        } else if matches!(above, Some(Fate::StoodFor(_))) && !flagged {
+            return;
+        }
         let mut parcel = Parcel::new(world, &mut self.scratch);
         let mut transform = push_parts(&mut parcel, self.types, self.template.parts(index as u32));
         match parent {

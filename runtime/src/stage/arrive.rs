@@ -51,25 +51,26 @@ pub(super) fn enter(world: &mut World, action: &Action, level: usize) {
     let destination = at
         .and_then(|at| crate::find(world, at.0.clone()))
         .map(|at| world_position(world, at));
-    for traveler in arriving_travelers(world, level) {
-        let Some(destination) = destination else {
-            continue;
-        };
-        let position = world_position(world, traveler);
-        let returns = &mut world.resource_mut::<Stage>().into_inner().returns;
-        if level > 0
-            && !returns
-                .iter()
-                .any(|back| (back.level, back.traveler) == (level, traveler))
-        {
-            returns.push(Return {
-                level,
-                traveler,
-                position,
-            });
-        }
-        place_in_world(world, traveler, destination);
-    }
+    let travelers = arriving_travelers(world, level);
+    let Some(destination) = destination else {
+        return;
+    };
+    let stood = |&traveler: &Entity| Return {
+        level,
+        traveler,
+        position: world_position(world, traveler),
+    };
+    let mut new: Vec<_> = travelers.iter().filter(|_| level > 0).map(stood).collect();
+    let returns = &mut world.resource_mut::<Stage>().into_inner().returns;
+    new.retain(|new| {
+        !returns
+            .iter()
+            .any(|old| (old.level, old.traveler) == (level, new.traveler))
+    });
+    returns.append(&mut new);
+    travelers
+        .into_iter()
+        .for_each(|traveler| place_in_world(world, traveler, destination));
 }
 
 /// Gives `level` what the `Pop` of the level above it hands back.
@@ -86,7 +87,8 @@ pub(super) fn resume(world: &mut World, action: &Action, level: usize) {
     components::settle(world);
 }
 
-/// The travelers that are kept or in `level`, each marked as having been put where it is.
+/// The travelers that are kept or in `level`, each marked as having been put where it is. Parents
+/// come first, since placing one moves its children.
 fn arriving_travelers(world: &mut World, level: usize) -> Vec<Entity> {
     let directory = world.resource::<Directory>();
     let owners: Vec<_> = directory
@@ -98,12 +100,14 @@ fn arriving_travelers(world: &mut World, level: usize) -> Vec<Entity> {
     let arriving = travelers
         .iter_mut(world)
         .filter(|(_, owner, _)| owners.contains(&owner.0));
+    let mark = |(entity, _, mut traveler): (_, _, Mut<Traveler>)| {
+        traveler.set_changed();
+        entity
+    };
+    let mut arriving: Vec<_> = arriving.map(mark).collect();
+    let parent = |&child: &Entity| Some(world.get::<ChildOf>(child)?.parent());
+    arriving.sort_by_cached_key(|&traveler| std::iter::successors(Some(traveler), parent).count());
     arriving
-        .map(|(entity, _, mut traveler)| {
-            traveler.set_changed();
-            entity
-        })
-        .collect()
 }
 
 fn put_state(world: &mut World, state: &[Value], level: usize) {

@@ -45,7 +45,7 @@ enum Phase {
     Ready(Loaded),
 }
 
-/// The status that a request ends with, or none if it goes on.
+/// The status to end a request with, if that is still to be done.
 type Outcome = Result<Option<Status>, Failure>;
 
 impl Machine {
@@ -102,23 +102,16 @@ impl Machine {
         if let Some(curtain) = &mut self.curtain {
             curtain.moved = false;
         }
-        let top = self.stack.top();
         for new in std::mem::take(&mut self.inbox) {
-            match new.request.action() {
-                _ if new.request.is_withdrawn() => {}
-                action if action.replaces() => self
-                    .cancel(|old| old.request.action().replaces() || old.request.action().builds()),
-                Action::Remove(scene) => self.cancel(|old| {
-                    old.is_add_of(scene) && old.level.is_none_or(|level| Some(level) == top)
-                }),
-                _ => {}
+            if new.request.action().replaces() && !new.request.is_withdrawn() {
+                self.cancel(|old| old.request.action().replaces() || old.request.action().builds());
             }
             self.pending.push_back(new);
         }
         self.cancel(|pending| pending.request.is_withdrawn());
     }
 
-    /// Says how the load of a [`Step::Load`] ended.
+    /// Says how a [`Step::Load`] or a [`Step::Validate`] ended.
     pub fn report(&mut self, request: &Handle, result: Result<Loaded, Failure>) {
         if let Some(pending) = self
             .pending
@@ -184,9 +177,8 @@ impl Machine {
         let mut earlier = self.pending.range(..index);
         match self.pending[index].request.action() {
             Action::Push(_) | Action::Pop { .. } if self.curtain.is_some() => true,
-            Action::Add { scene, .. } => {
-                earlier.any(|other| other.request.action().swaps() || other.is_add_of(scene))
-            }
+            Action::Add { scene, .. } => earlier
+                .any(|other| other.request.action().swaps() || other.adds(scene, self.stack.top())),
             action => action.swaps() && earlier.any(|other| other.request.action().swaps()),
         }
     }
@@ -207,9 +199,18 @@ impl Machine {
             Action::Remove(scene) if place == Some(0) => {
                 return Err(Failure::MainScene(scene.clone()));
             }
-            Action::Remove(_) => {
-                place.into_iter().for_each(|place| self.stack.remove(place));
-                return Ok(Some(Status::Active));
+            Action::Remove(scene) => {
+                if let Some(place) = place {
+                    self.stack.remove(place);
+                }
+                let level = self.stack.top();
+                self.end(index, Status::Active, None);
+                for earlier in (0..index).rev() {
+                    if self.pending[earlier].adds(scene, level) {
+                        self.end(earlier, Status::Cancelled, None);
+                    }
+                }
+                return Ok(None);
             }
             Action::Add { .. } if place.is_some() => {
                 return Ok(Some(Status::Active));
@@ -234,10 +235,11 @@ impl Machine {
         let pending = &mut self.pending[index];
         (pending.scene, pending.level, pending.transition) =
             (scene.clone(), self.stack.top(), transition);
-        if matches!(action, Action::Pop { .. }) {
-            return self.make_ready(index, Loaded::default());
-        }
         pending.phase = Phase::Loading;
+        if matches!(action, Action::Pop { .. }) {
+            self.stack.steps.push_back(Step::Validate(request));
+            return Ok(None);
+        }
         request.advance(Status::Loading);
         self.stack.announce(EventKind::Loading, scene.clone());
         self.stack.steps.push_back(Step::Load(request, scene));
@@ -339,9 +341,8 @@ impl Machine {
         }
         self.end(index, Status::Active, None);
         let levels = self.stack.levels.len();
-        self.cancel(|other| {
-            other.is_add_of(&other.scene) && other.level.is_some_and(|level| level >= levels)
-        });
+        let is_add = |other: &Pending| matches!(other.request.action(), Action::Add { .. });
+        self.cancel(|other| is_add(other) && other.level.is_some_and(|level| level >= levels));
     }
 
     fn move_curtain(&mut self) -> bool {
@@ -388,8 +389,10 @@ impl Machine {
 }
 
 impl Pending {
-    fn is_add_of(&self, name: &SceneName) -> bool {
+    /// Whether it adds this scene to `level`, or is still waiting to learn its level.
+    fn adds(&self, name: &SceneName, level: Option<usize>) -> bool {
         matches!(self.request.action(), Action::Add { scene, .. } if scene == name)
+            && self.level.is_none_or(|own| Some(own) == level)
     }
 
     /// Whether it was to land on a new scene that is not coming.

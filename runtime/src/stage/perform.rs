@@ -52,18 +52,21 @@ fn perform(world: &mut World, step: Step) {
             let index = loads.len() - 1;
             poll(world, index);
         }
+        Step::Validate(request) => {
+            let result = arrive::validate(world, request.action(), &Batch::new());
+            world
+                .resource_mut::<Stage>()
+                .machine
+                .report(&request, result.map(|()| Loaded::default()));
+        }
         Step::Freeze => {
             let picture = draw::visible(world);
             world.resource_mut::<Stage>().frozen = Some(Arc::new(picture));
         }
         Step::Unload { level, scene } => {
-            let found = world
-                .resource::<Directory>()
-                .named(&scene, Some(level))
-                .map(|listing| listing.entity);
-            found
-                .into_iter()
-                .for_each(|scene| spawn::unload(world, scene));
+            if let Some(listing) = world.resource::<Directory>().named(&scene, Some(level)) {
+                spawn::unload(world, listing.entity);
+            }
         }
         Step::DropKept => {
             spawn::despawn_members(world, world.resource::<Directory>().keeper);

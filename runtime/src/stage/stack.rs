@@ -32,6 +32,8 @@ pub(super) struct Loaded {
 pub(super) enum Step {
     /// Start loading a scene, and report how that ends.
     Load(Handle, SceneName),
+    /// Check a request that has nothing to load, and report whether it can be met.
+    Validate(Handle),
     /// Keep the picture as it is now, for a blend.
     Freeze,
     Unload {

@@ -92,7 +92,7 @@ impl Leaf {
         );
         leaf!(
             Value,
-            Type::Any,
+            Type::Component,
             |reader, _| Value::read(reader),
             Value::clone
         );

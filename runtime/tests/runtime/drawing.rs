@@ -140,3 +140,15 @@ fn a_fade_covers_the_live_picture_and_a_slide_moves_the_old_one_out() {
     let picture = draw::picture(&mut run.world);
     assert!(picture.transition.is_empty() && picture.frozen.is_none());
 }
+
+#[test]
+fn numbers_that_are_not_finite_upset_nothing_else() {
+    let scene = r#"
+        "odd": (components: [Transform(rotation: NaN), Traveler, Walker(speed: inf), Trigger(size: (1e39, 1))]),
+        "camera": (components: [Camera(follow: "fine", zoom: NaN, bounds: (0, 0, NaN, -1))]),
+        "fine": (components: [Shape()])"#;
+    let mut run = launch(&[("a", scene)]);
+    run.world.resource_mut::<segue::Input>().press("Right");
+    run.frames(2);
+    assert_eq!(drawn(&mut run), ["fine", ""]);
+}

@@ -8,7 +8,7 @@ use segue::format::{FileName, Project};
 use segue::prelude::*;
 use segue::source::{Reading, Source};
 
-use crate::game::{entity, launch};
+use crate::game::{entity, launch, play};
 
 /// A source that answers each read with the next text that the test sends.
 struct Gate(Mutex<mpsc::Receiver<&'static str>>);
@@ -154,4 +154,36 @@ fn a_slip_late_in_a_large_scene_is_found_at_its_line() {
         request.failure().unwrap().to_string(),
         "b.scene.ron:117003:23: expected a number, found `fast`"
     );
+}
+
+#[test]
+fn requests_act_on_the_level_that_is_on_top_in_their_turn() {
+    let cases = [
+        (
+            r#"Do(Add(scene: "hud")), Do(Push(scene: "b")), Do(Remove("hud"))"#,
+            r#"["a", "hud"], ["b"]"#,
+        ),
+        (
+            r#"Delay("hud", 20), Do(Add(scene: "hud")), Do(Push(scene: "b")), Frames(1), Do(Pop()), Do(Remove("hud"))"#,
+            r#"["a"]"#,
+        ),
+        (
+            r#"Do(Add(scene: "hud", hold: true)), Do(Push(scene: "b")), Do(Add(scene: "hud"))"#,
+            r#"["a"], ["b", "hud"]"#,
+        ),
+        (
+            r#"Delay("hud", 20), Do(Push(scene: "b")), Do(Add(scene: "hud")), Frames(1), Do(Pop())"#,
+            r#"["a"]"#,
+        ),
+        (
+            r#"Do(Push(scene: "b")), Settle, Do(Pop(state: [Walker(speed: "wrong")]))"#,
+            r#"["a"], ["b"]"#,
+        ),
+    ];
+    for (steps, stack) in cases {
+        play(
+            &[("a", "()"), ("b", "()"), ("hud", "()")],
+            &format!("{steps}, Settle, Expect(Stack([{stack}]))"),
+        );
+    }
 }

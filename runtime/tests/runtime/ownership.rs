@@ -172,3 +172,57 @@ fn the_deepest_chain_spawns_and_unloads() {
         r#"Expect(At("1024", (1024, 0))), Do(Go(scene: "b")), Settle, Expect(Count("Transform", 0))"#,
     );
 }
+
+#[test]
+fn a_kept_id_is_alive_once_whoever_flags_it() {
+    let a = r#""hero": (persist: Keep), "torch": (parent: "hero", components: [Torch])"#;
+    let b = r#""torch": (persist: Keep, components: [Torch])"#;
+    play(
+        &[("a", a), ("b", b)],
+        r#"Do(Go(scene: "b")), Settle, Expect(Count("Torch", 1))"#,
+    );
+}
+
+#[test]
+fn a_living_kept_entity_gets_back_only_the_children_that_are_flagged_themselves() {
+    let scene = r#""hero": (persist: Keep), "hat": (parent: "hero"), "sword": (parent: "hero", persist: Keep)"#;
+    let steps = r#"
+        Set("hero", Transform(position: (5, 5))), Do(Destroy("hat")), Do(Destroy("sword")), Do(Reload()), Settle,
+        Expect(Absent("hat")), Expect(At("sword", (5, 5)))"#;
+    play(&[("a", scene)], steps);
+}
+
+#[test]
+fn a_kept_child_of_a_mirrored_or_flattened_parent_stays_sound() {
+    for scale in ["(1, -1)", "(0, 0)"] {
+        let place = format!("position: (3, 0), rotation: 0, scale: {scale}");
+        let scene = format!(
+            r#""p": (components: [Transform({place})]), "h": (parent: "p", persist: Keep)"#
+        );
+        play(
+            &[("a", &scene), EMPTY],
+            &format!(r#"Do(Go(scene: "b")), Settle, Expect(Has("h", Transform({place})))"#),
+        );
+    }
+}
+
+#[test]
+fn a_traveler_that_carries_another_arrives_and_returns_with_it() {
+    let scene = r#"
+        "first": (persist: Keep), "decoy": (parent: "first", components: [Traveler]),
+        "pet": (parent: "hero", components: [Traveler, Transform(position: (0, 5))]),
+        "hero": (parent: "first", components: [Traveler, Walker()])"#;
+    let steps = r#"
+        Do(Push(scene: "b", at: "spot")), Settle, Expect(At("pet", (50, 0))),
+        Do(Pop()), Settle, Expect(At("pet", (0, 5)))"#;
+    play(
+        &[
+            ("a", scene),
+            (
+                "b",
+                r#""spot": (components: [Transform(position: (50, 0))])"#,
+            ),
+        ],
+        steps,
+    );
+}

@@ -1,7 +1,9 @@
 //! Finds what is wrong with a project, without running it.
 
+mod project;
 mod types;
 
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -10,7 +12,7 @@ use crate::keys::KEYS;
 use crate::names::{Address, EntityId, FileName, ImagePath};
 use crate::outline::{Outline, Persist};
 use crate::prefab::Resolved;
-use crate::problem::{Cause, Error, Noun, Problem, Severity, nearest};
+use crate::problem::{Cause, Error, Noun, Problem, Severity, nearest, suggestible};
 use crate::project::Project;
 use crate::schema::{Meaning, Schema};
 use crate::syntax::{Reader, Spanned};
@@ -26,7 +28,13 @@ pub struct Contents {
 }
 
 /// Every error and warning in a project, by file and then by place.
-pub fn check(contents: &Contents, schema: &Schema) -> Vec<Problem> {
+///
+/// `try_image` says why an image that a file names cannot be used. It is asked once for each.
+pub fn check(
+    contents: &Contents,
+    schema: &Schema,
+    try_image: &dyn Fn(&ImagePath) -> Result<(), Cause>,
+) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut project = None;
     let mut outlines = BTreeMap::new();
@@ -44,12 +52,11 @@ pub fn check(contents: &Contents, schema: &Schema) -> Vec<Problem> {
         contents,
         project.as_ref().map(|(project, _)| project),
         &outlines,
+        try_image,
     );
-    problems.extend(
-        project
-            .iter()
-            .flat_map(|(_, file)| file.locate_all(checker.project_file(file))),
-    );
+    problems.extend(project.iter().flat_map(|(_, file)| {
+        file.locate_all(project::errors(file, &|scene| checker.scene(scene)))
+    }));
     for resolved in checker.resolved.values() {
         problems.extend(checker.file(resolved, schema));
     }
@@ -79,6 +86,10 @@ struct Checker<'a> {
     resolved: BTreeMap<FileName, Resolved>,
     /// The ids that some scene keeps, and those inside them.
     kept: BTreeSet<EntityId>,
+    try_image: &'a dyn Fn(&ImagePath) -> Result<(), Cause>,
+    tried: RefCell<BTreeMap<ImagePath, Result<(), Cause>>>,
+    /// How many entities have been looked for in vain.
+    misses: Cell<usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -86,6 +97,7 @@ impl<'a> Checker<'a> {
         contents: &'a Contents,
         project: Option<&'a Project>,
         outlines: &BTreeMap<FileName, Arc<Outline>>,
+        try_image: &'a dyn Fn(&ImagePath) -> Result<(), Cause>,
     ) -> Self {
         let prefab = |name: &_| outlines.get(&FileName::Prefab(Clone::clone(name))).cloned();
         let resolve = |(name, outline): (&FileName, &Arc<Outline>)| {
@@ -108,32 +120,10 @@ impl<'a> Checker<'a> {
             project,
             resolved,
             kept,
+            try_image,
+            tried: RefCell::default(),
+            misses: Cell::new(0),
         }
-    }
-
-    fn project_file(&self, file: &TextFile) -> Vec<Error> {
-        let mut errors = Vec::new();
-        let mut start = None;
-        let read = Reader::of_file(&file.text).and_then(|mut reader| {
-            reader.name();
-            reader.fields(
-                "the project",
-                Project::FIELDS.into_iter(),
-                &mut errors,
-                |reader, index| {
-                    match Project::FIELDS[index] {
-                        "start" => {
-                            start = reader.option(|reader| reader.spanned(Reader::string))?
-                        }
-                        _ => reader.skip()?,
-                    }
-                    Ok(())
-                },
-            )
-        });
-        errors.extend(read.err());
-        errors.extend(start.and_then(|start| Some(self.scene(&start.value).err()?.at(start.span))));
-        errors
     }
 
     fn file(&self, resolved: &Resolved, schema: &Schema) -> Vec<Problem> {
@@ -185,11 +175,13 @@ impl<'a> Checker<'a> {
             Meaning::Words | Meaning::Color => Ok(()),
             Meaning::Scene => self.scene(text),
             Meaning::Transition => self.transition(text),
-            Meaning::Image if text.is_empty() || self.contents.images.contains(text) => Ok(()),
-            Meaning::Image => {
-                FileName::Image(text.into()).validate()?;
-                Err(Cause::unknown(Noun::Image, text, &self.contents.images))
-            }
+            Meaning::Image if text.is_empty() => Ok(()),
+            Meaning::Image => self
+                .tried
+                .borrow_mut()
+                .entry(text.into())
+                .or_insert_with_key(|path| self.image(path))
+                .clone(),
             Meaning::Input => {
                 let Some(project) = self.project else {
                     return Ok(());
@@ -202,6 +194,26 @@ impl<'a> Checker<'a> {
                 self.arrival(&text.into(), mention.scene.as_deref().unwrap_or_default())
             }
         }
+    }
+
+    fn image(&self, path: &ImagePath) -> Result<(), Cause> {
+        FileName::Image(path.clone()).validate()?;
+        // Some systems would open a path in the wrong letter case, and others not.
+        let listed = &self.contents.images;
+        let miscased = !listed.contains(path)
+            && listed
+                .iter()
+                .any(|other| other.to_lowercase() == path.to_lowercase());
+        let tried = (self.try_image)(path);
+        match miscased || matches!(tried, Err(Cause::Unknown { .. })) {
+            true => Err(Cause::unknown(Noun::Image, path, listed)),
+            false => tried,
+        }
+    }
+
+    /// Counts a miss, and returns the ids to suggest for it.
+    fn missed<I: Iterator>(&self, ids: I) -> std::iter::Take<I> {
+        suggestible(self.misses.replace(self.misses.get() + 1), ids)
     }
 
     fn scene(&self, name: &str) -> Result<(), Cause> {
@@ -239,7 +251,7 @@ impl<'a> Checker<'a> {
         let id = &address.id;
         match scene.map(Resolved::nodes) {
             Some(nodes) if !(id.is_empty() || id.is_root() || nodes.contains_key(id)) => {
-                let nearest = nearest(id, nodes.keys().chain(&self.kept));
+                let nearest = nearest(id, self.missed(nodes.keys().chain(&self.kept)));
                 Err(Cause::UnboundAddress {
                     address: address.to_string(),
                     nearest,
@@ -253,7 +265,11 @@ impl<'a> Checker<'a> {
         let scene = FileName::Scene(at.scene.clone().unwrap_or_else(|| entered.into()));
         match self.resolved.get(&scene).map(Resolved::nodes) {
             Some(nodes) if !nodes.contains_key(&at.id) => {
-                Err(Cause::unknown(Noun::Entity, &at.id, nodes.keys()))
+                let (owner, known) = (
+                    format!("the scene \"{}\"", scene.name()),
+                    self.missed(nodes.keys()),
+                );
+                Err(Cause::unknown_member(&owner, Noun::Entity, &at.id, known))
             }
             None if at.scene.is_some() => self.exists(scene),
             _ => Ok(()),

@@ -1,9 +1,10 @@
 //! Checks a component against the schema, and notes what it refers to.
 
 use crate::color::Color;
-use crate::problem::{Cause, Error, Result, nearest};
+use crate::problem::{Cause, Error, Result};
 use crate::schema::{Definition, Meaning, Record, Schema, Type};
 use crate::syntax::{Bracket, Reader, Span};
+use crate::value::Value;
 
 /// A string that names something else in the project.
 pub(super) struct Mention {
@@ -38,15 +39,15 @@ impl<'a> TypeCheck<'a> {
         let checked = match self.schema.components.get(name) {
             Some(record) => self.body(&mut reader, record, false),
             None => {
-                if let Some(nearest) =
-                    nearest(name, self.schema.components.keys()).filter(|nearest| {
-                        strsim::osa_distance(nearest, name) == 1
-                            || nearest.eq_ignore_ascii_case(name)
-                    })
+                if let Some(record) = self
+                    .schema
+                    .components
+                    .values()
+                    .find(|record| is_slip_for(record, name, &whole))
                 {
                     let cause = Cause::NearComponent {
                         name: name.into(),
-                        nearest,
+                        nearest: record.name.clone(),
                     };
                     self.errors.push(cause.at(reader.since(start)));
                 }
@@ -98,6 +99,13 @@ impl<'a> TypeCheck<'a> {
                 Some(definition) => self.defined(reader, definition),
                 None => reader.skip(),
             },
+            Type::Component if reader.clone().name().is_none() => {
+                Err(reader.expected("a component, such as `Won`"))
+            }
+            Type::Component => {
+                self.component(reader.clone());
+                reader.skip()
+            }
             Type::Any => reader.skip(),
         }
     }
@@ -167,4 +175,18 @@ impl<'a> TypeCheck<'a> {
             mention.scene = mention.scene.take().or_else(|| scene.clone());
         }
     }
+}
+
+/// Whether the component at `reader`, called `name`, is one key away from `record` and has its
+/// fields. A game's own `Talker(line: 1)` is no slip for `Walker`.
+fn is_slip_for(record: &Record, name: &str, reader: &Reader) -> bool {
+    let has_its_fields = || match Value::read(&mut reader.clone()) {
+        Ok(Value::Struct(_, fields)) => fields
+            .iter()
+            .all(|(field, _)| record.field(field).is_some()),
+        Ok(Value::Name(_)) => record.fields.is_empty(),
+        _ => record.is_positional(),
+    };
+    let near = || strsim::osa_distance(&record.name.to_lowercase(), &name.to_lowercase()) <= 1;
+    record.name.len().abs_diff(name.len()) <= 1 && near() && has_its_fields()
 }

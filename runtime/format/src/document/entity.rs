@@ -106,6 +106,15 @@ impl Authored {
             .field_before(field, |other| rank(other) > rank(field))
     }
 
+    /// The entities inside this instance that it leaves out, by their ids in the prefab.
+    pub fn removed_entities(&self) -> impl Iterator<Item = &str> {
+        let removed = self
+            .overrides()
+            .iter()
+            .filter(|(_, change)| change.field("removed") == Some(&Value::Bool(true)));
+        removed.filter_map(|(target, _)| target.as_str())
+    }
+
     fn overrides(&self) -> &[(Value, Value)] {
         match self.get("overrides") {
             Some(Value::Map(overrides)) => overrides,
@@ -129,10 +138,11 @@ impl Authored {
         let old = Self::of(entry.clone(), inner);
         let mut new = old.clone();
         change(&mut new);
-        let Some(inner) = inner.filter(|_| new != old) else {
-            if inner.is_none() {
-                *entry = new.0;
-            }
+        if new == old {
+            return;
+        }
+        let Some(inner) = inner else {
+            *entry = new.0;
             return;
         };
         let mut outer = Self(std::mem::take(entry));

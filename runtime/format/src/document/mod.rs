@@ -9,7 +9,6 @@ mod split;
 
 use bytestring::ByteString;
 use indexmap::IndexMap;
-use smol_str::SmolStr;
 
 pub use self::entity::Authored;
 use self::rewrite::{Style, indent_of, line_start, rewrite};
@@ -36,7 +35,7 @@ use crate::value::Value;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Document {
-    path: SmolStr,
+    is_prefab: bool,
     style: Style,
     frame: Frame,
     records: IndexMap<EntityId, Record, foldhash::fast::RandomState>,
@@ -68,7 +67,7 @@ impl Document {
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
         let (frame, records) = split::split(&file.text).map_err(|error| file.locate(error))?;
         Ok(Self {
-            path: file.path.clone(),
+            is_prefab: file.is_prefab(),
             style: Style::of(&file.text),
             frame,
             records,
@@ -85,16 +84,6 @@ impl Document {
         let mut text = String::with_capacity(parts.clone().map(str::len).sum());
         text.extend(parts);
         text
-    }
-
-    /// The file, as it would be saved.
-    pub fn file(&self) -> TextFile {
-        TextFile::new(&self.path, self.text())
-    }
-
-    /// The ids of the file's own entities, in order.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = &EntityId> {
-        self.records.keys()
     }
 
     /// Whether the file itself has an entity with this id.
@@ -165,6 +154,9 @@ impl Document {
     /// What this file itself writes about an entity: its entry, or the override for one inside an
     /// instance.
     pub fn authored(&self, id: &EntityId) -> Result<Authored> {
+        if id.is_empty() {
+            return Ok(scene_itself(&self.header()?));
+        }
         let (record, inner) = self.route(id)?;
         let entry = match record {
             Some(index) => Value::read(&mut self.records[index].at_value()?)?,
@@ -182,8 +174,7 @@ impl Document {
     ) -> Result<Option<Change>> {
         if id.is_empty() {
             return self.edit_header(|header| {
-                let mut scene = Authored::default();
-                scene.set("components", header.field("state").cloned());
+                let mut scene = scene_itself(header);
                 change(&mut scene);
                 set_setting(header, "state", scene.get("components").cloned());
             });
@@ -293,15 +284,21 @@ impl Document {
         let is_variant = || Some(self.header().ok()?.field("root")?.field("prefab").is_some());
         match self.records.get_index_of(own) {
             Some(index) => Ok((Some(index), inner)),
-            None if id.is_root() && self.path.ends_with(".prefab.ron") => Ok((None, None)),
+            None if id.is_root() && self.is_prefab => Ok((None, None)),
             None if is_variant() == Some(true) => Ok((None, Some(id))),
             None => Err(self.unknown(id)),
         }
     }
 
     fn unknown(&self, id: &EntityId) -> crate::Error {
-        Cause::unknown(Noun::Entity, id, self.ids()).at(Span::default())
+        Cause::unknown(Noun::Entity, id, self.records.keys()).at(Span::default())
     }
+}
+
+fn scene_itself(header: &Value) -> Authored {
+    let mut scene = Authored::default();
+    scene.set("components", header.field("state").cloned());
+    scene
 }
 
 /// A new setting goes before the entities, where it can be seen.

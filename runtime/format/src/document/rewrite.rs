@@ -102,9 +102,7 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     fn value(&mut self, span: Span, key: Option<&Value>, old: &Value, new: &Value) -> Result<()> {
-        if old == new
-            || old.as_f64().is_some_and(|old| same_number(old, new)) && !both_whole(old, new)
-        {
+        if means_the_same(old, new) {
             return Ok(());
         }
         let alike =
@@ -260,13 +258,14 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn same_number(old: f64, new: &Value) -> bool {
-    new.as_f64() == Some(old)
-}
-
-/// Whole numbers are compared exactly, as two large ones can share an `f64`.
-fn both_whole(old: &Value, new: &Value) -> bool {
-    matches!((old, new), (Value::Int(_), Value::Int(_)))
+/// Equal, or one number with and without a fraction.
+fn means_the_same(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        (Value::Int(whole), Value::Float(real)) | (Value::Float(real), Value::Int(whole)) => {
+            *whole as f64 == *real
+        }
+        _ => old == new,
+    }
 }
 
 /// For each new item, the old one that it is an edit of. The matches are in order.
@@ -290,8 +289,12 @@ fn align(old: &[Keyed], new: &[Keyed], bracket: Bracket) -> Vec<Option<usize>> {
         let same = |&index: &usize| {
             old[index].0 == *key && (key.is_some() || old[index].1.name() == value.name())
         };
-        (next..old.len() - tail)
-            .find(same)
+        let mut open = next..old.len() - tail;
+        let equal = open
+            .clone()
+            .find(|&index| key.is_none() && old[index].1 == *value);
+        equal
+            .or_else(|| open.find(same))
             .inspect(|index| next = index + 1)
     });
     (0..head)

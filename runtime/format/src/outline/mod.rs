@@ -10,7 +10,7 @@ use bevy_reflect::Reflect;
 use smol_str::SmolStr;
 
 use crate::color::Color;
-use crate::names::{EntityId, FileName, PrefabName, SceneName, TransitionName};
+use crate::names::{EntityId, PrefabName, SceneName, TransitionName};
 use crate::problem::{Error, Problem, Result};
 use crate::syntax::{Reader, Span, Spanned};
 use crate::text::TextFile;
@@ -117,10 +117,7 @@ impl Outline {
 
     /// Whether this is a prefab.
     pub fn is_prefab(&self) -> bool {
-        matches!(
-            FileName::from_path(&self.file.path),
-            Some(FileName::Prefab(_))
-        )
+        self.file.is_prefab()
     }
 
     /// The string written at `span`, which an [`Entry`] gave.

@@ -7,7 +7,7 @@ use super::{Expansion, Layer, Node, Nodes, Resolved};
 use crate::limits;
 use crate::names::EntityId;
 use crate::outline::{Entry, Outline};
-use crate::problem::{Cause, Error, Noun, nearest};
+use crate::problem::{Cause, Error, Noun, nearest, suggestible};
 use crate::syntax::Span;
 
 pub(super) fn expand(survey: Survey) -> Resolved {
@@ -89,6 +89,19 @@ impl Expander<'_> {
         self.parents.extend(entry.parent.map(|span| (index, span)));
         if let Some(prefab) = prefab {
             self.add_instance(entry, prefab, index, depth);
+        } else if let Some(instance) = entry
+            .instance
+            .as_ref()
+            .filter(|instance| instance.prefab.is_none())
+        {
+            let orphans = instance.overrides.iter().map(|change| &change.id);
+            self.errors.extend(orphans.map(|id| {
+                Cause::OrphanOverride {
+                    name: id.value.to_string(),
+                    nearest: None,
+                }
+                .at(id.span)
+            }));
         }
     }
 
@@ -102,9 +115,12 @@ impl Expander<'_> {
         {
             let target = &change.id.value;
             let Some(index) = prefab.nodes.get_index_of(target).filter(|&index| index > 0) else {
-                let nearest = nearest(target, prefab.nodes.keys().skip(1));
+                let nearest = nearest(
+                    target,
+                    suggestible(self.errors.len(), prefab.nodes.keys().skip(1)),
+                );
                 let cause = Cause::OrphanOverride {
-                    name: target.clone(),
+                    name: target.to_string(),
                     nearest,
                 };
                 self.errors.push(cause.at(change.id.span));
@@ -161,6 +177,7 @@ impl Expander<'_> {
         if entry.components.is_empty() && removed.is_empty() {
             return;
         }
+        self.check_removals(node, entry);
         let start = self.stacks.len();
         let own = self.add_layers(&entry.components, depth);
         let written = |index: u32| outline.name_of(entry.components.start + index - own.start);
@@ -184,6 +201,25 @@ impl Expander<'_> {
         node.components = start as u32..self.stacks.len() as u32;
     }
 
+    fn check_removals(&mut self, node: &Node, entry: &Entry) {
+        for removed in entry.instance.iter().flat_map(|instance| &instance.remove) {
+            let layers = node
+                .components
+                .clone()
+                .map(|slot| self.layers[self.stacks[slot as usize] as usize]);
+            let names = layers.map(|layer| {
+                self.files[layer.file as usize]
+                    .outline
+                    .name_of(layer.component)
+            });
+            if !names.clone().any(|name| name == removed.value) {
+                let (name, nearest) = (removed.value.to_string(), nearest(&removed.value, names));
+                self.errors
+                    .push(Cause::OrphanOverride { name, nearest }.at(removed.span));
+            }
+        }
+    }
+
     fn add_layers(&mut self, components: &Range<u32>, depth: u8) -> Range<u32> {
         let (start, file) = (self.layers.len() as u32, self.files.len() as u32);
         let layer = |component| Layer {
@@ -202,12 +238,7 @@ impl Expander<'_> {
             match self.nodes.get_index_of(&*parent) {
                 Some(parent) => self.nodes[child].parent = Some(parent as u32),
                 None => {
-                    // Suggesting costs a pass over the ids, which thousands of errors cannot afford.
-                    let known = self.nodes.keys().take(if self.errors.len() < 20 {
-                        usize::MAX
-                    } else {
-                        0
-                    });
+                    let known = suggestible(self.errors.len(), self.nodes.keys());
                     self.errors
                         .push(Cause::unknown(Noun::Entity, &parent, known).at(span));
                 }

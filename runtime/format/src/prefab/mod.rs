@@ -102,9 +102,11 @@ impl Resolved {
     #[inline]
     pub fn label(&self, index: usize) -> &str {
         let (id, node) = self.nodes().get_index(index).expect("the index of a node");
-        node.name
-            .as_deref()
-            .unwrap_or_else(|| id.rsplit_once('/').map_or(id, |(_, last)| last))
+        let unnamed = || {
+            id.rsplit_once('/')
+                .map_or(if id.is_root() { "root" } else { id }, |(_, last)| last)
+        };
+        node.name.as_deref().unwrap_or_else(unnamed)
     }
 
     /// The top layer of each of an entity's components.
@@ -178,12 +180,7 @@ impl Resolved {
             && file.outline.is_prefab()
             && file.nodes.contains_key(&address.id)
         {
-            let instance = entity
-                .rsplitn(usize::from(layer.depth) + 1, '/')
-                .nth(layer.depth.into());
-            address.id = instance
-                .map_or(EntityId::ROOT, EntityId::from)
-                .join(&address.id);
+            address.id = entity.enclosing(layer.depth).join(&address.id);
         }
     }
 }

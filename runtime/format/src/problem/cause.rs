@@ -52,11 +52,11 @@ pub enum Cause {
     BadPath { path: SmolStr, reason: &'static str },
     #[error("\"{0}\" is not a colour")]
     BadColor(String),
-    #[error("this {noun} contains itself: {}", chain.join(" → "))]
+    #[error("this {noun} contains itself: {}", chain.join(" > "))]
     Cycle { noun: Noun, chain: Vec<String> },
     #[error("this override has no effect, because the prefab has no \"{name}\"")]
     OrphanOverride {
-        name: EntityId,
+        name: String,
         nearest: Option<SmolStr>,
     },
     #[error("\"{address}\" matches no entity in its scene, and no kept one")]
@@ -244,6 +244,12 @@ impl Cause {
         };
         Some(help.to_owned())
     }
+}
+
+/// `known`, or nothing once a file has had many errors. A suggestion costs a pass over all the ids,
+/// which thousands of errors cannot afford.
+pub(crate) fn suggestible<I: Iterator>(errors_so_far: usize, known: I) -> std::iter::Take<I> {
+    known.take(if errors_so_far < 20 { usize::MAX } else { 0 })
 }
 
 /// The one of `known` that `name` is most likely a slip for. Letter case, a missing folder and a

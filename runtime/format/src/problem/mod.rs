@@ -7,10 +7,11 @@ mod cause;
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use bytestring::ByteString;
 
-pub use cause::{Cause, Noun, nearest};
+pub use cause::{Cause, Noun};
+pub(crate) use cause::{nearest, suggestible};
 
 use crate::syntax::Span;
 use crate::text::TextFile;
@@ -72,16 +73,33 @@ impl Problem {
 
     /// The problem as a compiler would print it, with the line quoted and the place marked.
     pub fn report(&self, color: bool) -> String {
-        let line_start = self.line_start as usize;
-        let source = self.text[line_start..].lines().next().unwrap_or_default();
+        /// How many bytes of a very long line are quoted on each side of the place.
+        const CONTEXT: usize = 160;
+        let near = self
+            .text
+            .floor_char_boundary(self.span.start().saturating_sub(CONTEXT));
+        let line_start = near.max(self.line_start as usize);
+        let end = self
+            .text
+            .floor_char_boundary(self.span.start() + CONTEXT)
+            .max(line_start);
+        let source = self.text[line_start..end]
+            .lines()
+            .next()
+            .unwrap_or_default();
         let marked = |at: usize| at.saturating_sub(line_start).min(source.len());
         let mark = AnnotationKind::Primary
             .span(marked(self.span.start())..marked(self.span.end()))
             .label(self.cause.help());
+        // The snippet would count the column from where it was cut.
+        let is_whole = line_start == self.line_start as usize;
         let snippet = Snippet::source(source)
             .line_start(self.line as usize)
-            .path(self.file.as_str())
+            .path(is_whole.then_some(self.file.as_str()))
             .annotation(mark);
+        let origin = Origin::path(self.file.as_str())
+            .line(self.line as usize)
+            .char_column(self.column as usize);
         let level = match self.cause.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -91,7 +109,10 @@ impl Problem {
         } else {
             Renderer::plain()
         };
-        renderer.render(&[level.primary_title(self.cause.to_string()).element(snippet)])
+        renderer.render(&[level
+            .primary_title(self.cause.to_string())
+            .elements((!is_whole).then_some(origin))
+            .element(snippet)])
     }
 }
 

@@ -14,7 +14,7 @@ fn problems(files: &[(&str, &str)]) -> Vec<Problem> {
         texts: files.iter().map(text).collect(),
         ..Contents::default()
     };
-    check(&contents, &Schema::default())
+    check(&contents, &Schema::default(), &|_| Ok(()))
 }
 
 #[test]
@@ -77,5 +77,30 @@ fn a_broken_prefab_is_reported_once_however_many_use_it() {
     assert_eq!(
         lines,
         ["p.prefab.ron:1:8: expected a value, found the end of the text"]
+    );
+}
+
+#[test]
+fn what_would_silently_do_nothing_is_reported() {
+    let scene =
+        r#"(entities: {"a": (prefab: "p", remove: ["Soild"]), "b": (overrides: {"x": ()})})"#;
+    let project = r#"(inputs: {"pause": ["Escpae", "PadStart"]}, screen: (0, 1))"#;
+    let found = problems(&[
+        ("project.ron", project),
+        ("a.scene.ron", scene),
+        ("p.prefab.ron", "(root: (components: [Solid]))"),
+    ]);
+    let expected = [
+        r#"this override has no effect, because the prefab has no "Soild"; did you mean "Solid"?"#,
+        r#"this override has no effect, because the prefab has no "x""#,
+        r#"no key is named "Escpae"; did you mean "Escape"?"#,
+        "expected a whole number from 1 to 16384, found `0`",
+    ];
+    assert_eq!(
+        found
+            .iter()
+            .map(|problem| problem.cause.message())
+            .collect::<Vec<_>>(),
+        expected
     );
 }

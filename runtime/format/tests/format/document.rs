@@ -241,3 +241,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_comment_stays_beside_its_item_when_others_go() {
+    let text = "(entities: {\"a\": (components: [Cue(list: [\n  Say(1),\n  Say(2), // two\n  Say(3),\n])])})";
+    let expected = text.replace("  Say(1),\n", "").replace("Say(3)", "Say(4)");
+    assert_eq!(merge(text, "a", "Cue(list: [Say(2), Say(4)])"), expected);
+}

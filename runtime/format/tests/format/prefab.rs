@@ -110,13 +110,13 @@ fn cycles_are_named() {
     let resolved = resolve_with(r#""a": (prefab: "hen")"#, other);
     assert_eq!(
         problems(&resolved),
-        ["egg.prefab.ron:1:17: this prefab contains itself: hen → egg → hen"]
+        ["egg.prefab.ron:1:17: this prefab contains itself: hen > egg > hen"]
     );
 
     let resolved = resolve(r#""c": (parent: "a"), "a": (parent: "b"), "b": (parent: "a")"#);
     assert_eq!(
         problems(&resolved),
-        ["a.scene.ron:1:47: this entity contains itself: a → b → a"]
+        ["a.scene.ron:1:47: this entity contains itself: a > b > a"]
     );
     assert_eq!(resolved.parents_first().len(), 3);
 }
