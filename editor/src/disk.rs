@@ -1,13 +1,15 @@
 //! A project's files on disk: finding them, listing them and writing them safely.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
+use segue::Image;
 use segue::source::Folder;
-use segue_format::{Contents, FileName, Project, TextFile};
+use segue_format::{Contents, FileName, ImagePath, Problem, Project, Schema, TextFile};
 use walkdir::{DirEntry, WalkDir};
 
 /// Each file of a project, with what tells that it has changed.
@@ -85,6 +87,14 @@ pub fn list(folder: &Folder) -> Listing {
         .chain(images)
         .map(|(name, entry)| (name, stamp(entry)))
         .collect()
+}
+
+/// What is wrong with a project's contents.
+pub fn check(folder: &Folder, contents: &Contents, schema: &Schema) -> Vec<Problem> {
+    let open = |path: &ImagePath| {
+        File::open(folder.path(&FileName::Image(path.clone()))).map(BufReader::new)
+    };
+    segue_format::check(contents, schema, &|path| Image::probe(path, open(path)))
 }
 
 /// Everything in a project, with the `unsaved` texts in place of what is on disk.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use segue_format::{Address, EntityId, FileName, SceneName, Value};
+use segue_format::{Address, EntityId, FileName, SceneName, Value, check_component};
 
 use crate::editing::{Command, Edit, Editor};
 
@@ -44,8 +44,12 @@ impl Set {
             id
         };
         editor.apply(Command::Open(if in_prefab { prefab } else { scene }))?;
+        let warnings = check_component(&self.component.to_string(), editor.schema());
         editor.apply(Command::Edit(Edit::Merge(id, self.component)))?;
         editor.apply(Command::Save)?;
+        for warning in warnings {
+            eprintln!("warning: {}", warning.cause().message());
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use segue_format::{Problem, check};
+use segue_format::Problem;
 
 use super::{Editor, Wake};
 use crate::disk;
@@ -37,8 +37,9 @@ impl Checks {
         );
         let (sender, receiver) = channel();
         std::thread::spawn(move || {
+            let contents = disk::contents(&files.folder, files.texts);
             sender
-                .send(check(&disk::contents(&files.folder, files.texts), &schema))
+                .send(disk::check(&files.folder, &contents, &schema))
                 .ok();
             wake();
         });

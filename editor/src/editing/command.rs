@@ -72,6 +72,8 @@ pub enum Edit {
     },
     /// Takes a component off an entity.
     RemoveComponent(EntityId, SmolStr),
+    /// Stops leaving out a component that an entity's prefab supplies.
+    RestoreComponent(EntityId, SmolStr),
 }
 
 /// Tells one gesture from another.
@@ -102,6 +104,9 @@ pub enum Refusal {
     /// The name is taken.
     #[error("{0} exists already")]
     Exists(String),
+    /// The file to be replaced is open, with edits.
+    #[error("{0} has unsaved edits, which replacing it would lose; save or undo them first")]
+    HasEdits(String),
     /// Another program has written the file since it was read.
     #[error("{0} has changed on disk, so it was not saved; choose which version to keep")]
     ChangedOnDisk(String),
@@ -195,6 +200,7 @@ impl Edit {
                 component, field, ..
             } => format!("set {component}.{field}"),
             Self::RemoveComponent(_, component) => format!("remove {component}"),
+            Self::RestoreComponent(_, component) => format!("restore {component}"),
         }
     }
 }

@@ -133,6 +133,9 @@ impl Editor {
                 field,
                 value,
             } => self.set_field(&id, (&component, &field), value, step),
+            Edit::RestoreComponent(id, name) => {
+                self.change(&id, step, |entity| entity.set_removed(&name, false))
+            }
             Edit::RemoveComponent(id, name) => {
                 let inherited = self.view.inherits(&id, &name);
                 self.change(&id, step, |entity| {
@@ -170,6 +173,26 @@ impl Editor {
         }
         step.change(document, document.insert(id.clone(), &entity.entry)?);
         self.selection = vec![id];
+        if matches!(step.file, FileName::Prefab(_)) && entity.entry.get("prefab").is_some() {
+            self.touch(&step.file);
+            self.refresh_view();
+            let mut problems = self
+                .view
+                .resolved()
+                .into_iter()
+                .flat_map(|resolved| &resolved.problems);
+            if let Some(cycle) = problems.find(|problem| {
+                matches!(
+                    *problem.cause,
+                    Cause::Cycle {
+                        noun: Noun::Prefab,
+                        ..
+                    }
+                )
+            }) {
+                return Err(Refusal::Wrong((*cycle.cause).clone()));
+            }
+        }
         Ok(())
     }
 
@@ -225,8 +248,22 @@ impl Editor {
                 )));
             }
         }
+        let written = self.document_mut(step).authored(id)?;
+        let by_position = |value: &Value| !value.items().is_empty();
+        let by_name = |value: &Value| !value.fields().is_empty();
+        if let Some(old) = written.component(name).filter(|old| {
+            by_position(old) && by_name(component) || by_name(old) && by_position(component)
+        }) {
+            let cause = Cause::Invalid(format!(
+                "`{component}` cannot be merged into `{old}`: one names its fields and the other does not"
+            ));
+            return Err(Refusal::Wrong(cause));
+        }
         self.change(id, step, |entity| {
-            entity.set_removed(name, false);
+            // One that is written here and also removed stands in place of the prefab's, and stays so.
+            if entity.component(name).is_none() {
+                entity.set_removed(name, false);
+            }
             entity.merge_component(component);
         })
     }

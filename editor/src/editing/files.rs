@@ -2,9 +2,11 @@
 //!
 //! A save never overwrites what the editor has not read, and no reload drops an edit.
 
+use std::io;
+
 use bytes::Bytes;
 use segue::source::Folder;
-use segue_format::{Cause, Document, FileName, Problem, TextFile};
+use segue_format::{Cause, Document, FileName, Outline, Problem, TextFile};
 
 use super::history::Step;
 use super::{Editor, Refusal, View};
@@ -38,10 +40,12 @@ pub(super) struct OpenFile {
 
 impl OpenFile {
     fn read(folder: &Folder, file: &FileName) -> Self {
-        match folder
-            .text(file)
-            .and_then(|text| Ok((Document::read(&text)?, text.text.into_bytes())))
-        {
+        // An edit assumes the structure of a scene, and would write over what has another.
+        let read = |text: TextFile| {
+            Outline::read(text.clone())?;
+            Ok((Document::read(&text)?, text.text.into_bytes()))
+        };
+        match folder.text(file).and_then(read) {
             Ok((document, bytes)) => Self {
                 document,
                 base: Some(bytes),
@@ -50,7 +54,7 @@ impl OpenFile {
                 is_gone: false,
             },
             Err(problem) => Self {
-                base: on_disk(folder, file),
+                base: on_disk(folder, file).unwrap_or_default(),
                 standing: Standing::Broken(problem),
                 was_read: false,
                 ..Self::empty(file)
@@ -82,8 +86,8 @@ impl OpenFile {
     }
 
     /// Works out its standing after a change, and returns its text if that is not the disk's.
-    pub fn unsaved_text(&mut self) -> Option<TextFile> {
-        let file = self.editable()?.file();
+    pub fn unsaved_text(&mut self, name: &FileName) -> Option<TextFile> {
+        let file = TextFile::new(&name.path(), self.editable()?.text());
         if self.standing != Standing::Clash {
             let saved = !self.is_gone && self.base.as_ref() == Some(file.text.as_bytes());
             self.standing = if saved {
@@ -100,8 +104,12 @@ impl OpenFile {
     }
 }
 
-fn on_disk(folder: &Folder, file: &FileName) -> Option<Bytes> {
-    std::fs::read(folder.path(file)).ok().map(Bytes::from)
+/// A file's bytes, or none if there is no such file.
+fn on_disk(folder: &Folder, file: &FileName) -> io::Result<Option<Bytes>> {
+    match std::fs::read(folder.path(file)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => Ok(Some(read?.into())),
+    }
 }
 
 impl Editor {
@@ -163,7 +171,8 @@ impl Editor {
     }
 
     fn save(&mut self, file: &FileName) -> Result<(), Refusal> {
-        self.follow_disk(file);
+        let failed = |error| Refusal::NotSaved(file.path(), error);
+        self.follow_disk(file).map_err(failed)?;
         let Some(open) = self.files.get_mut(file).filter(|open| open.has_edits()) else {
             return Ok(());
         };
@@ -171,28 +180,37 @@ impl Editor {
             return Err(Refusal::ChangedOnDisk(file.path()));
         }
         let text = open.document.text();
-        disk::write(&self.folder.path(file), text.as_bytes())
-            .map_err(|error| Refusal::NotSaved(file.path(), error))?;
+        disk::write(&self.folder.path(file), text.as_bytes()).map_err(failed)?;
         (open.base, open.standing, open.is_gone) = (Some(text.into()), Standing::Saved, false);
         self.unsaved.set(file, None);
         Ok(())
     }
 
-    /// The edits go with the new name. The old file is left as it is on disk.
+    /// The edits and their history go with the new name. The old file is left as it is on disk.
     pub(super) fn save_as(&mut self, file: FileName) -> Result<(), Refusal> {
         file.validate().map_err(Refusal::Wrong)?;
         let old = self.current.clone().ok_or(Refusal::NothingOpen)?;
         if old == file {
             return self.save(&file);
         } else if self.unsaved_files().any(|unsaved| *unsaved == file) {
-            return Err(Refusal::Exists(file.path()));
+            return Err(Refusal::HasEdits(file.path()));
         }
         self.files[&old].readable()?;
         let text = self.files[&old].document.text();
         disk::write(&self.folder.path(&file), text.as_bytes())
             .map_err(|error| Refusal::NotSaved(file.path(), error))?;
-        self.close(&old);
         self.close(&file);
+        self.history.rename(&old, &file);
+        if let Some(open) = self.files.remove(&old) {
+            let saved = OpenFile {
+                base: Some(text.into()),
+                standing: Standing::Saved,
+                is_gone: false,
+                ..open
+            };
+            self.files.insert(file.clone(), saved);
+        }
+        self.close(&old);
         self.listing = disk::list(&self.folder);
         self.open_file(file)
     }
@@ -206,7 +224,10 @@ impl Editor {
             return;
         };
         if let Some(open) = self.files.get_mut(&file) {
-            (open.base, open.standing) = (on_disk(&self.folder, &file), Standing::Unsaved);
+            (open.base, open.standing) = (
+                on_disk(&self.folder, &file).unwrap_or_default(),
+                Standing::Unsaved,
+            );
         }
         self.touch(&file);
     }
@@ -242,40 +263,46 @@ impl Editor {
             .cloned()
             .collect();
         changed.iter().for_each(|file| self.touch(file));
-        self.files
-            .keys()
-            .cloned()
-            .collect::<Vec<_>>()
-            .iter()
-            .for_each(|file| self.follow_disk(file));
+        for file in self.files.keys().cloned().collect::<Vec<_>>() {
+            // A file that cannot be read just now stays as it is. Saving it reports the error.
+            self.follow_disk(&file).ok();
+        }
     }
 
     /// Catches an open file up with the disk. Our own writes change nothing here.
-    fn follow_disk(&mut self, file: &FileName) {
-        let now = on_disk(&self.folder, file);
+    fn follow_disk(&mut self, file: &FileName) -> io::Result<()> {
+        let now = on_disk(&self.folder, file)?;
         let Some(open) = self.files.get_mut(file) else {
-            return;
+            return Ok(());
         };
+        let before = open.standing.clone();
         let was_gone = std::mem::replace(&mut open.is_gone, now.is_none());
-        if now == open.base && !was_gone && open.standing != Standing::Clash {
-            return;
+        if now == open.base && !was_gone && before != Standing::Clash {
+            return Ok(());
         }
         let ours = open.editable().map(|document| Bytes::from(document.text()));
         let is_edited = ours.is_some() && ours != open.base;
-        match now {
+        let agrees = now == ours || now == open.base;
+        if open.is_gone && !is_edited && self.current.as_ref() != Some(file) {
             // Left open, it would come back with the next save.
-            None if !is_edited && self.current.as_ref() != Some(file) => return self.close(file),
-            None if was_gone => return,
-            None if ours.is_none() => {}
-            None => open.standing = Standing::Unsaved,
-            _ if ours.is_some() && (now == ours || now == open.base) => {
-                (open.base, open.standing) = (now, Standing::Unsaved)
+            self.close(file);
+        } else if !open.is_gone && !is_edited && now != ours {
+            self.reload(file, OpenFile::read(&self.folder, file));
+        } else if ours.is_some() {
+            let clashes = !open.is_gone && !agrees;
+            open.standing = if clashes {
+                Standing::Clash
+            } else {
+                Standing::Unsaved
+            };
+            if !open.is_gone && agrees {
+                open.base = now;
             }
-            _ if is_edited && open.standing == Standing::Clash => return,
-            _ if is_edited => open.standing = Standing::Clash,
-            _ => return self.reload(file, OpenFile::read(&self.folder, file)),
+            if open.standing != before || agrees {
+                self.touch(file);
+            }
         }
-        self.touch(file);
+        Ok(())
     }
 
     fn close(&mut self, file: &FileName) {

@@ -114,6 +114,18 @@ impl History {
         }
     }
 
+    /// Gives the steps of one file to another.
+    pub fn rename(&mut self, old: &FileName, new: &FileName) {
+        for step in self
+            .done
+            .iter_mut()
+            .chain(&mut self.undone)
+            .filter(|step| step.file == *old)
+        {
+            step.file = new.clone();
+        }
+    }
+
     /// Forgets the steps of one file.
     pub fn forget(&mut self, file: &FileName) {
         self.done.retain(|step| step.file != *file);

@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use segue::Segue;
 use segue::source::Folder;
+use segue_format::outline::Entry;
 use segue_format::{Document, EntityId, FileName, Project, SceneName, Schema};
 
 pub use self::checks::Checks;
@@ -96,7 +97,7 @@ impl Editor {
     /// Notes that a file now reads differently.
     fn touch(&mut self, file: &FileName) {
         if let Some(open) = self.files.get_mut(file) {
-            self.unsaved.set(file, open.unsaved_text());
+            self.unsaved.set(file, open.unsaved_text(file));
         }
         if !self.changed.contains(file) {
             self.changed.push(file.clone());
@@ -149,24 +150,20 @@ impl Editor {
         self.files.get(self.current.as_ref()?)?.editable()
     }
 
-    /// The ids that a scene's own text gives its entities. None if it cannot be read.
-    pub fn ids_in(&self, scene: SceneName) -> Vec<EntityId> {
+    /// The id and the label of each entity that a scene's own text holds, if it can be read.
+    pub fn entities_of(&self, scene: SceneName) -> Option<Vec<(EntityId, String)>> {
         let file = FileName::Scene(scene);
-        let ids = |document: &Document| document.ids().cloned().collect();
-        let from_disk = || {
-            Document::read(
-                &self
-                    .folder
-                    .text(file.validate().map(|()| &file).ok()?)
-                    .ok()?,
+        file.validate().ok()?;
+        let unsaved = self.unsaved.files().texts.get(&file).cloned();
+        let outline =
+            segue_format::Outline::read(unsaved.or_else(|| self.folder.text(&file).ok())?).ok()?;
+        let labelled = |entry: &Entry| {
+            (
+                entry.id.value.clone(),
+                entry.name.as_deref().unwrap_or(&entry.id.value).to_owned(),
             )
-            .ok()
         };
-        match self.files.get(&file) {
-            Some(open) => open.editable().map(ids),
-            None => from_disk().as_ref().map(ids),
-        }
-        .unwrap_or_default()
+        Some(outline.entries.iter().map(labelled).collect())
     }
 
     /// The current file as the runtime spawns it.

@@ -139,7 +139,7 @@ impl PathDialog {
             Purpose::SaveAs(_) => (
                 "Save as",
                 "The new name, such as levels/forest",
-                if replaces { "Replace" } else { "Save copy" },
+                if replaces { "Replace" } else { "Save" },
             ),
         };
         ui.heading(title);

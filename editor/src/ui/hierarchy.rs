@@ -4,6 +4,8 @@ use bevy_math::Vec2;
 use eframe::egui::{self, Role, Sense, Ui, WidgetInfo};
 use egui_material_icons::{MaterialIcon, icons};
 use foldhash::HashMap;
+use segue::components::Button;
+use segue_format::schema::Record;
 use segue_format::{EntityId, Persist, Resolved, Value};
 
 use super::verb::Verb;
@@ -148,7 +150,7 @@ impl Hierarchy {
             .chain(persist)
             .collect();
         let label = resolved.label(line.index);
-        let label = if label == "." { "root" } else { label };
+
         let indent = ((line.depth + 1) as f32 * theme::INDENT).min(ui.available_width() / 2.0);
         let selected = context.editor.selection().contains(id);
         let (response, square) = Row {
@@ -216,19 +218,19 @@ fn toolbar(ui: &mut Ui, context: &mut Context, middle: Vec2) {
     let editor = context.editor;
     ui.horizontal(|ui| {
         let add = ui.menu_button((icon(icons::ICON_ADD), "Add"), |ui| {
-            let mut offer = |label: &str, doc: &str, component: Option<Value>| {
+            let mut offer = |label: &str, doc: &str, components: Vec<Value>| {
                 if ui.button(label).on_hover_text(doc).clicked() {
                     context.emit(Command::Edit(Edit::Add(NewEntity::new(
                         &label.to_lowercase(),
                         middle,
-                        component,
+                        components,
                     ))));
                 }
             };
             offer(
                 "Empty",
                 "A place with a name, such as where travelers arrive.",
-                None,
+                Vec::new(),
             );
             for record in editor
                 .schema()
@@ -236,9 +238,7 @@ fn toolbar(ui: &mut Ui, context: &mut Context, middle: Vec2) {
                 .values()
                 .filter(|record| record.name != "Transform")
             {
-                let text = (record.name == "Text")
-                    .then(|| Value::named("Text", [("text", "Text".into())]));
-                offer(&record.name, &record.doc, text.or(Some(record.blank())));
+                offer(&record.name, &record.doc, starter(record));
             }
         });
         add.response.accessible_name("Add entity");
@@ -251,4 +251,18 @@ fn toolbar(ui: &mut Ui, context: &mut Context, middle: Vec2) {
             context.emit(Verb::Delete);
         }
     });
+}
+
+/// The components of a new entity of this kind: enough for it to be seen.
+fn starter(record: &Record) -> Vec<Value> {
+    let text = Value::named("Text", [("text", record.name.as_str().into())]);
+    let face = [
+        ("size", Button::default().size.to_array().into()),
+        ("fill", "#404040".into()),
+    ];
+    match record.name.as_str() {
+        "Text" => vec![text],
+        "Button" => vec![Value::named("Shape", face), text, record.blank()],
+        _ => vec![record.blank()],
+    }
 }

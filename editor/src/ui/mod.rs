@@ -58,6 +58,8 @@ enum Intent {
     Request(segue::Action),
     /// Opens a file at the entity whose text holds this byte.
     Reveal(FileName, usize),
+    /// Says why something that was typed has not been taken.
+    Complain(String),
 }
 
 impl From<Command> for Intent {
@@ -232,6 +234,7 @@ impl App {
                 self.dialog = self.editor().and_then(Editor::current).map(Dialog::save_as)
             }
             Intent::Verb(Verb::Quit) => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Intent::Complain(complaint) => self.refusal = Some(complaint),
             intent => {
                 let clears = matches!(intent, Intent::Verb(Verb::Save));
                 let refusal = self
@@ -274,6 +277,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         let mut intents = Vec::new();
+        let before = (self.editor().map(Editor::revision), self.refusal.clone());
         if self.dialog.is_none() {
             intents.extend(verb::shortcuts(ctx, self.workspace.as_ref()).map(Intent::Verb));
         }
@@ -292,6 +296,10 @@ impl eframe::App for App {
             .for_each(|intent| self.carry_out(ctx, intent));
         if let Some(workspace) = &mut self.workspace {
             workspace.end_frame(ctx, &mut self.graphics, &mut self.refusal);
+        }
+        // A refusal is about things as they were.
+        if self.editor().map(Editor::revision) != before.0 && self.refusal == before.1 {
+            self.refusal = None;
         }
         self.follow_window(ctx);
     }

@@ -175,7 +175,6 @@ impl PreviewPanel {
                     .inner;
                 if let Some(action) = action.filter(|_| button.on_hover_text(tip).clicked()) {
                     context.emit(Intent::Request(action));
-                    self.wants_focus = true;
                 }
             }
         });

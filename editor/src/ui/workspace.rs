@@ -21,6 +21,8 @@ pub(super) struct Workspace {
     /// Absent until it is started, and an error if the system refused.
     watcher: Option<Result<Watcher, ()>>,
     wake: Wake,
+    /// Whether the pointer was down, or a field had the keys, in the last frame.
+    was_busy: bool,
 }
 
 impl Workspace {
@@ -51,6 +53,7 @@ impl Workspace {
             dock: Dock::default(),
             checks: Checks::default(),
             watcher: None,
+            was_busy: false,
             wake,
         }
     }
@@ -74,10 +77,13 @@ impl Workspace {
         match intent {
             Intent::Command(command) => self.editor.apply(command)?,
             Intent::Verb(verb) => self.verb(verb)?,
-            Intent::Request(action) => self
-                .preview
-                .iter_mut()
-                .for_each(|preview| preview.request(action.clone())),
+            Intent::Complain(_) => {}
+            Intent::Request(action) => {
+                if let Some(preview) = &mut self.preview {
+                    preview.request(action);
+                    self.panels.preview.take_focus();
+                }
+            }
             Intent::Reveal(file, offset) => {
                 self.editor.apply(Command::Open(file))?;
                 let entity = self
@@ -138,7 +144,12 @@ impl Workspace {
     ) {
         let (escape, pointer_down) =
             ctx.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_down()));
-        let busy = pointer_down || ctx.text_edit_focused();
+        // A field has its last word in the frame after it loses the keys, so a gesture waits for that.
+        let is_busy = pointer_down || ctx.text_edit_focused();
+        let busy = std::mem::replace(&mut self.was_busy, is_busy) || is_busy;
+        if busy && !is_busy {
+            ctx.request_repaint();
+        }
         let command = match () {
             () if self.editor.in_gesture() && escape => Some(Command::CancelGesture),
             () if self.editor.in_gesture() => (!busy).then_some(Command::EndGesture),

@@ -155,7 +155,7 @@ fn check_names_each_problem_with_its_place() {
         r#"error unknown-image a.scene.ron:3:23 no image is named "Door.png"; did you mean "door.png"?"#,
         "error unknown-field a.scene.ron:3:35 Sprite has no field `colr`; did you mean `color`?",
         r#"error unknown-scene a.scene.ron:4:38 no scene is named "cavw"; did you mean "cave"?"#,
-        r#"error unknown-entity a.scene.ron:4:54 no entity is named "dor"; did you mean "door"?"#,
+        r#"error unknown-entity a.scene.ron:4:54 the scene "a" has no entity `dor`; did you mean `door`?"#,
         "error bad-value a.scene.ron:4:78 Push names no `scene`",
         r#"warning unbound-address a.scene.ron:5:24 "ghost" matches no entity in its scene, and no kept one"#,
         r#"error unknown-key a.scene.ron:5:45 no key is named "Esc"; did you mean "Escape"?"#,
@@ -344,4 +344,45 @@ fn render_draws_what_the_camera_sees_or_all_of_it() {
         1,
         "did you mean \"a\"?",
     );
+}
+
+#[test]
+fn set_never_writes_over_what_has_another_shape() {
+    for entity in [
+        "(Chest(gold: 5), Lid)",
+        "[Chest(gold: 5)]",
+        "(components: (Chest(gold: 5)))",
+        "(components: [Chest(5)])",
+    ] {
+        let text = format!("(entities: {{\"it\": {entity}}})");
+        let project = Project::with(&text);
+        assert_says(
+            segue(&project.root, &["set", ".", "a:it", "Chest(open: true)"]),
+            1,
+            "error: ",
+        );
+        assert_eq!(project.read("a.scene.ron"), text);
+    }
+}
+
+#[test]
+fn check_opens_images_and_state_and_leaves_a_games_own_components_alone() {
+    let project = Project::with(indoc! {r#"
+        (entities: {
+            "a": (components: [Sprite(image: "text.png"), Talker(line: 1), Time(3)]),
+            "b": (components: [Sprite(image: ".art/dot.png"), Timer(actions: [Pop(state: [Walker(speed: "x")])])]),
+        })
+    "#});
+    project.write("text.png", "not a picture");
+    std::fs::create_dir(project.root.join(".art")).unwrap();
+    image::RgbaImage::new(1, 1)
+        .save(project.root.join(".art/dot.png"))
+        .unwrap();
+    for expected in [
+        "it is not a PNG",
+        "expected a number",
+        "2 errors, 0 warnings",
+    ] {
+        assert_says(segue(&project.root, &["check"]), 1, expected);
+    }
 }

@@ -186,6 +186,11 @@ fn save_as_takes_the_edits_to_the_new_name_inside_the_project() {
         (session.0.current().unwrap().name(), session.is_saved()),
         ("levels/café 2", true)
     );
+    session.run(Command::Undo);
+    assert_eq!(
+        (session.0.current().unwrap().name(), &*session.text()),
+        ("levels/café 2", OLD)
+    );
 }
 
 #[test]

@@ -227,3 +227,22 @@ fn undoing_any_edits_gives_back_the_bytes_and_redoing_gives_back_the_result() {
         assert_eq!(session.text(), result);
     }
 }
+
+#[test]
+fn a_prefab_cannot_be_put_into_itself() {
+    let project = Project::with(DOOR);
+    project.write("guard.prefab.ron", GUARD);
+    project.write(
+        "post.prefab.ron",
+        r#"(entities: {"guard": (prefab: "guard")})"#,
+    );
+    let mut session = project.edit("a");
+    session.run(Command::Open(FileName::Prefab("guard".into())));
+    let post = NewEntity::of_file(&FileName::Prefab("post".into()), Vec2::ZERO);
+    let refusal = session.refusal(Command::Edit(Edit::Add(post)));
+    assert_eq!(
+        refusal.unwrap(),
+        "this prefab contains itself: guard > post > guard"
+    );
+    assert_eq!((&*session.text(), session.0.next_undo()), (GUARD, None));
+}

@@ -322,3 +322,53 @@ fn projects_and_scenes_are_made_and_opened_and_unsaved_work_is_asked_about() {
             .contains("Text(text: \"Text\")")
     );
 }
+
+#[test]
+fn typing_that_means_nothing_is_refused_with_a_reason_and_leaves_no_part_behind() {
+    let text = r#"(entities: {"it": (components: [Text(text: "a"), Loot(items: [Key])])})"#;
+    let project = Project::with(text);
+    let mut window = Window::open(&project.root);
+    window.click("Entity it");
+    let cases = [
+        ("Transform z", "2,500", "could be 2500 or 2.500"),
+        ("Text color", "#00ff00zz", "is not a colour"),
+        ("Loot items", "[Gem] [", "expected the end of the text"),
+    ];
+    for (field, typed, reason) in cases {
+        window.click(field);
+        window.enter(typed);
+        assert!(window.shows(reason), "{reason}");
+        assert_eq!(window.text(), text);
+    }
+    window.click("Text text");
+    window.press(Modifiers::SHIFT, Key::Enter);
+    window.0.event(Event::Text("b".into()));
+    window.0.run_steps(2);
+    assert_eq!(window.text(), text.replace("\"a\"", "\"a\\nb\""));
+    assert!(!window.shows("expected the end"));
+}
+
+#[test]
+fn an_instance_is_overridden_and_reverted() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root.join("town.scene.ron"));
+    let before = window.text();
+    window.click("Entity hero");
+    window.click("Health current");
+    window.enter("12.5");
+    assert!(window.text().contains("Health(current: 12.5)"));
+    for label in [
+        "Revert Health current to the prefab's",
+        "Remove Walker",
+        "Unfold hero",
+        "Entity lantern",
+        "Delete",
+        "Entity hero",
+    ] {
+        window.click(label);
+    }
+    assert!(window.text().contains("remove: [\"Walker\"]") && !window.shows("Entity lantern"));
+    window.click("Restore Walker");
+    window.click("Restore lantern");
+    assert_eq!(window.text(), before);
+}

@@ -197,11 +197,7 @@ impl<'a, 'c> Form<'a, 'c> {
             (Type::Option(inner), _) => self.option(ui, inner, value),
             (Type::List(item), Value::List(items)) => {
                 if icon_button(ui, icons::ICON_ADD, &format!("Add to {path}")).clicked() {
-                    items.push(if **item == Type::Any {
-                        Value::Name("Flag".into())
-                    } else {
-                        schema.blank(item)
-                    });
+                    items.push(schema.blank(item));
                 }
             }
             (Type::Any, Value::Struct(None, fields)) if !fields.is_empty() => {}

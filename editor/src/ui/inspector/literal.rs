@@ -1,8 +1,10 @@
 //! The widgets for numbers, words, colours, and values as they are written.
 
+use std::cell::Cell;
+
 use eframe::egui::{self, DragValue, RichText, TextEdit, Ui};
 use segue_format::schema::Type;
-use segue_format::{Color, Value};
+use segue_format::{Cause, Color, Value};
 
 use crate::ui::theme;
 
@@ -24,9 +26,15 @@ pub(super) fn number(
     } else {
         0.5
     };
+    let complaint = Cell::new(None);
+    let parse = |text: &str| {
+        let parsed = parse_number(text, matches!(ty, Type::Int(..)));
+        complaint.set(parsed.clone().err());
+        parsed.ok()
+    };
     let mut drag = DragValue::new(&mut new)
         .speed(speed)
-        .custom_parser(parse_number)
+        .custom_parser(parse)
         .custom_formatter(|number, _| number.to_string())
         .clip_text(true);
     if let Type::Int(min, max) = *ty {
@@ -38,8 +46,17 @@ pub(super) fn number(
     if !prefix.is_empty() {
         drag = drag.prefix(RichText::new(format!("{prefix} ")).weak());
     }
-    ui.add_sized([width.max(24.0), ui.spacing().interact_size.y], drag)
+    // Its id is otherwise counted from its neighbours, and would change under the pointer when the
+    // first edit brings a revert button.
+    let steady = egui::UiBuilder::new().scope_id(ui.make_persistent_id(name));
+    let size = [width.max(24.0), ui.spacing().interact_size.y];
+    let response = ui
+        .scope_builder(steady, |ui| ui.add_sized(size, drag))
+        .inner
         .accessible_name(name);
+    if let Some(complaint) = complaint.take().filter(|_| !response.has_focus()) {
+        complain(ui, complaint);
+    }
     if new != old && new.is_finite() {
         *value = match (ty, &*value) {
             (Type::Int(..), _) => Value::Int(new.round() as i128),
@@ -51,15 +68,36 @@ pub(super) fn number(
 }
 
 /// Takes a decimal comma too, unless it could as well be marking thousands.
-fn parse_number(text: &str) -> Option<f64> {
+fn parse_number(text: &str, whole: bool) -> Result<f64, String> {
     let text = text.trim();
     let ambiguous = text
         .split_once(',')
-        .is_some_and(|(whole, rest)| rest.len() == 3 && whole.trim_start_matches('-') != "0");
-    text.replace(',', ".").parse().ok().filter(|_| !ambiguous)
+        .is_some_and(|(first, rest)| rest.len() == 3 && first.trim_start_matches('-') != "0");
+    match text.replace(',', ".").parse::<f64>() {
+        Ok(_) if ambiguous => Err(format!(
+            "\"{text}\" could be {} or {}",
+            text.replace(',', ""),
+            text.replace(',', ".")
+        )),
+        Ok(number) if whole && number.fract() != 0.0 => {
+            Err(format!("\"{text}\" is not a whole number"))
+        }
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(format!("\"{text}\" is not a number")),
+    }
+}
+
+/// Notes that a field was left with text that means nothing, for [`take_complaint`].
+fn complain(ui: &Ui, complaint: String) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::unique("complaint"), complaint));
+}
+
+pub(super) fn take_complaint(ui: &Ui) -> Option<String> {
+    ui.data_mut(|data| data.remove_temp(egui::Id::unique("complaint")))
 }
 
 pub(super) fn words(ui: &mut Ui, name: &str, text: &mut String) {
+    let is_plain_enter = |event: &_| matches!(event, egui::Event::Key { key: egui::Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift);
     let enter = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, egui::Key::Enter);
     let field = TextEdit::multiline(text)
         .id_salt(name)
@@ -70,9 +108,7 @@ pub(super) fn words(ui: &mut Ui, name: &str, text: &mut String) {
         .add(field)
         .accessible_name(name)
         .on_hover_text("Shift+Enter starts a new line");
-    if response.has_focus()
-        && ui.input(|input| input.key_pressed(egui::Key::Enter) && !input.modifiers.shift)
-    {
+    if response.has_focus() && ui.input(|input| input.events.iter().any(is_plain_enter)) {
         response.surrender_focus();
     }
 }
@@ -83,9 +119,7 @@ pub(super) fn color(ui: &mut Ui, name: &str, text: &mut String) {
     ui.color_edit_button_srgba_unmultiplied(&mut new.0)
         .accessible_name(format!("Pick {name}"));
     let typed = parsed(ui, name, text, |text| {
-        format!("#{}", text.trim().trim_start_matches('#'))
-            .parse::<Color>()
-            .ok()
+        format!("#{}", text.trim().trim_start_matches('#')).parse::<Color>()
     });
     if let Some(new) = typed.or((new != old).then_some(new)) {
         *text = new.to_string();
@@ -94,7 +128,10 @@ pub(super) fn color(ui: &mut Ui, name: &str, text: &mut String) {
 
 /// A value as RON.
 pub(super) fn ron(ui: &mut Ui, name: &str, value: &mut Value) {
-    if let Some(new) = parsed(ui, name, &value.to_string(), |text| text.parse().ok()) {
+    if let Some(new) = parsed(ui, name, &value.to_string(), |text| {
+        text.parse()
+            .map_err(|error: segue_format::Error| error.cause().clone())
+    }) {
         *value = new;
     }
 }
@@ -105,22 +142,32 @@ pub(super) fn parsed<T>(
     ui: &mut Ui,
     name: &str,
     shown: &str,
-    parse: impl Fn(&str) -> Option<T>,
+    parse: impl Fn(&str) -> Result<T, Cause>,
 ) -> Option<T> {
     let id = ui.make_persistent_id(name);
-    let typed = ui
-        .data_mut(|data| data.remove_temp::<String>(id))
-        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut text = typed.unwrap_or_else(|| shown.to_owned());
-    let color = parse(&text).is_none().then_some(theme::ERROR);
+    let typed = ui.data_mut(|data| data.remove_temp::<String>(id));
+    let mut text = typed
+        .clone()
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)))
+        .unwrap_or_else(|| shown.to_owned());
+    let color = parse(&text).is_err().then_some(theme::ERROR);
     let field = TextEdit::singleline(&mut text)
         .id(id)
         .text_color_opt(color)
         .desired_width(f32::INFINITY);
     let response = ui.add(field).accessible_name(name);
-    let value = response.changed().then(|| parse(&text)).flatten();
+    let value = response.changed().then(|| parse(&text).ok()).flatten();
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));
+    } else if let Some(last) = if response.changed() {
+        Some(text)
+    } else {
+        typed
+    } && let Err(cause) = parse(&last)
+        && last != shown
+        && !ui.input(|input| input.key_pressed(egui::Key::Escape))
+    {
+        complain(ui, format!("{last} was not taken: {}", cause.message()));
     }
     value
 }
@@ -131,7 +178,7 @@ mod tests {
 
     #[test]
     fn a_comma_is_a_decimal_point_unless_it_could_mark_thousands() {
-        let parsed = ["1,5", " 1.5 ", "-0,125", "1,000"].map(parse_number);
+        let parsed = ["1,5", " 1.5 ", "-0,125", "1,000"].map(|text| parse_number(text, false).ok());
         assert_eq!(parsed, [Some(1.5), Some(1.5), Some(-0.125), None]);
     }
 }

@@ -15,7 +15,7 @@ use segue_format::{Authored, EntityId, Persist, Resolved, Value};
 
 use self::form::{Form, labelled};
 use super::widgets::{dropdown, hint, icon, icon_button};
-use super::{Context, theme};
+use super::{Context, Intent, theme};
 use crate::editing::{Command, Edit, Gesture};
 
 pub(super) fn show(ui: &mut Ui, context: &mut Context) {
@@ -44,6 +44,11 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context) {
         }
         None => settings(ui, context, &document.header().unwrap_or_default()),
     });
+    // What was typed on the way to it may have parsed, and must not stay.
+    if let Some(complaint) = literal::take_complaint(ui) {
+        context.emit(Command::CancelGesture);
+        context.emit(Intent::Complain(complaint));
+    }
 }
 
 fn settings(ui: &mut Ui, context: &mut Context, header: &Value) {
@@ -72,6 +77,12 @@ fn settings(ui: &mut Ui, context: &mut Context, header: &Value) {
             Type::List(Box::new(text(Meaning::Scene))),
             Value::List(Vec::new()),
             "Scenes that arrive together with this one, such as a HUD.",
+        ),
+        (
+            "state",
+            Type::List(Box::new(Type::Component)),
+            Value::List(Vec::new()),
+            "Components of the scene itself, fresh at each entry.",
         ),
     ];
     ui.heading(context.editor.current().map_or("", |file| file.name()));
@@ -123,7 +134,40 @@ impl Subject<'_> {
             self.component(ui, context, component);
         }
         ui.separator();
+        self.removals(ui, context);
         self.add_component(ui, context, &components);
+    }
+
+    /// What it leaves out of its prefab, each with a button that brings it back.
+    fn removals(&self, ui: &mut Ui, context: &mut Context) {
+        let components = self
+            .authored
+            .get("remove")
+            .map_or(&[][..], Value::items)
+            .iter()
+            .filter_map(Value::as_str);
+        let components =
+            components.map(|name| (name, Edit::RestoreComponent(self.id.clone(), name.into())));
+        let entities = self.authored.removed_entities().map(|local| {
+            (
+                local,
+                Edit::Entity(self.id.join(&local.into()), "removed", None),
+            )
+        });
+        for (name, restore) in components.chain(entities) {
+            labelled(
+                ui,
+                "removed",
+                "The prefab has it, and this instance does not.",
+                true,
+                |ui| {
+                    if icon_button(ui, icons::ICON_UNDO, &format!("Restore {name}")).clicked() {
+                        context.emit(Command::Edit(restore));
+                    }
+                    ui.add(egui::Label::new(name).truncate());
+                },
+            );
+        }
     }
 
     fn identity(&self, ui: &mut Ui, context: &mut Context) {
@@ -141,7 +185,7 @@ impl Subject<'_> {
             |ui| {
                 let label = self.resolved.label(self.index);
                 if let Some(name) =
-                    literal::parsed(ui, "Entity name", label, |text| Some(text.to_owned()))
+                    literal::parsed(ui, "Entity name", label, |text| Ok(text.to_owned()))
                 {
                     set("name", (!name.is_empty()).then(|| name.as_str().into()));
                 }

@@ -50,14 +50,14 @@ pub(super) fn show(
             theme::ROW,
             choices.len(),
             |ui, rows| {
-                for choice in &choices[rows] {
+                for (choice, label) in &choices[rows] {
                     let indent = if meaning == Meaning::Image {
                         0.0
                     } else {
                         4.0 - theme::ROW
                     };
                     let row = Row {
-                        label: choice,
+                        label,
                         kind: "Choose",
                         indent,
                         selected: *choice == current,
@@ -81,37 +81,42 @@ pub(super) fn show(
     });
 }
 
-fn choices(editor: &Editor, meaning: Meaning, siblings: &Value) -> Vec<String> {
+/// Each choice's text in the file, and its label in the list.
+fn choices(editor: &Editor, meaning: Meaning, siblings: &Value) -> Vec<(String, String)> {
+    let plain = |name: &str| (name.to_owned(), name.to_owned());
+    let entity = |id: &str, label: &str| match id.ends_with(label) {
+        true => plain(id),
+        false => (id.to_owned(), format!("{label} ({id})")),
+    };
     let files = |wanted: fn(&FileName) -> bool| {
         editor
             .file_names()
             .filter(|file| wanted(file))
-            .map(|file| file.name().to_owned())
+            .map(|file| plain(file.name()))
             .collect()
     };
     let project = editor.project();
     match meaning {
         Meaning::Scene => files(|file| matches!(file, FileName::Scene(_))),
         Meaning::Image => files(|file| matches!(file, FileName::Image(_))),
-        Meaning::Transition => project
-            .transitions
-            .keys()
-            .map(ToString::to_string)
-            .collect(),
+        Meaning::Transition => project.transitions.keys().map(|name| plain(name)).collect(),
         Meaning::Input => project
             .inputs
             .keys()
             .map(|name| &**name)
             .chain(KEYS.iter().copied())
-            .map(str::to_owned)
+            .map(plain)
             .collect(),
         Meaning::Address => {
-            let ids = editor
-                .view()
-                .resolved()
-                .into_iter()
-                .flat_map(|resolved| resolved.nodes().keys());
-            ids.map(ToString::to_string).collect()
+            let Some(resolved) = editor.view().resolved() else {
+                return Vec::new();
+            };
+            resolved
+                .nodes()
+                .keys()
+                .enumerate()
+                .map(|(index, id)| entity(id, resolved.label(index)))
+                .collect()
         }
         Meaning::Arrival => {
             let scene = siblings
@@ -119,9 +124,10 @@ fn choices(editor: &Editor, meaning: Meaning, siblings: &Value) -> Vec<String> {
                 .and_then(Value::as_str)
                 .unwrap_or_default();
             editor
-                .ids_in(scene.into())
+                .entities_of(scene.into())
                 .iter()
-                .map(ToString::to_string)
+                .flatten()
+                .map(|(id, label)| entity(id, label))
                 .collect()
         }
         Meaning::Words | Meaning::Color => Vec::new(),
