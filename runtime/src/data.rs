@@ -17,6 +17,10 @@ impl DataComponent {
         Self(text)
     }
 
+    pub fn value(&self) -> Option<Value> {
+        self.0.parse().ok()
+    }
+
     fn name(&self) -> &str {
         Reader::new(&self.0, 0).name().unwrap_or_default()
     }
@@ -33,9 +37,11 @@ impl Data {
         self.0
             .iter()
             .find(|component| component.name() == name)?
-            .0
-            .parse()
-            .ok()
+            .value()
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.0.retain(|component| component.name() != name);
     }
 
     /// Puts a component in place of any of the same name.

@@ -7,6 +7,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
+use bevy_math::Vec2;
 use foldhash::HashMap;
 use segue_format::{Address, EntityId, SceneName};
 
@@ -33,6 +34,8 @@ pub(crate) struct Listing {
     /// What became of each of the template's entities.
     pub slots: Vec<Slot>,
     pub first_order: u64,
+    /// How far its roots were moved.
+    pub offset: Vec2,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +63,10 @@ impl Directory {
         }
     }
 
+    pub fn of(&self, scene: Entity) -> Option<&Listing> {
+        self.scenes.iter().find(|listing| listing.entity == scene)
+    }
+
     pub fn level(&self, level: usize) -> impl Iterator<Item = &Listing> {
         self.scenes.iter().filter(move |scene| scene.level == level)
     }
@@ -79,9 +86,7 @@ impl Directory {
             }) if owner.0 == self.keeper => self.named(source, None),
             Some(Asker {
                 owner: Some(owner), ..
-            }) if owner.0 != self.keeper => {
-                self.scenes.iter().find(|scene| scene.entity == owner.0)
-            }
+            }) if owner.0 != self.keeper => self.of(owner.0),
             _ => self
                 .level(self.scenes.iter().map(|scene| scene.level).max()?)
                 .next(),

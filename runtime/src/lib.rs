@@ -49,6 +49,7 @@ mod draft;
 mod frame;
 mod input;
 mod load;
+mod remember;
 mod scene;
 mod setup;
 mod spawn;

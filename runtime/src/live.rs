@@ -26,6 +26,32 @@ pub fn component(world: &World, entity: Entity, name: &str) -> Option<Value> {
     }
 }
 
+/// All of an entity's components that a file could name: the registered ones, then its data.
+pub fn components(world: &World, entity: Entity) -> Vec<Value> {
+    let types = types(world);
+    let data = world.get::<Data>(entity).into_iter().flat_map(Data::names);
+    let names = types.all().iter().map(|ty| ty.name).chain(data);
+    names
+        .filter_map(|name| component(world, entity, name))
+        .collect()
+}
+
+/// Takes the component of this name off an entity, if it is there. A `Transform` stays.
+pub fn remove(world: &mut World, entity: Entity, name: &str) {
+    let types = types(world);
+    let Ok(mut entity) = world.get_entity_mut(entity) else {
+        return;
+    };
+    if let Some(reflect) = types
+        .index_of(name)
+        .and_then(|ty| types.get(ty).reflect.as_ref())
+    {
+        reflect.remove(&mut entity);
+    } else if let Some(mut data) = entity.get_mut::<Data>() {
+        data.remove(name);
+    }
+}
+
 /// What [`merge`] would make of an entity's component, without changing it.
 pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Error> {
     let (types, name) = (types(world), name_of(over)?);

@@ -11,6 +11,7 @@ use segue_format::{FileName, Problem, Project};
 use crate::directory::Directory;
 use crate::input::Input;
 use crate::load::{Loader, Shelf, Threads};
+use crate::remember::Memories;
 use crate::scene::{Activity, Scene, follow_parent};
 use crate::source::{Folder, Source};
 use crate::stage::{Action, Handle, Stage};
@@ -95,6 +96,7 @@ impl Segue {
         world.insert_resource(Input::new(&self.project));
         world.insert_resource(Stage::new(&self.project));
         world.insert_resource(Settings(self.project.clone()));
+        world.init_resource::<Memories>();
         world.add_observer(follow_parent);
         crate::frame::install(world);
         crate::components::install(world);

@@ -192,15 +192,11 @@ impl View {
         let Some(resolved) = self.resolved() else {
             return Vec::new();
         };
-        let mut marked = vec![false; resolved.nodes().len()];
-        ids.iter()
+        let picked: HashSet<_> = ids
+            .iter()
             .filter_map(|id| resolved.nodes().get_index_of(id))
-            .for_each(|index| marked[index] = true);
-        for &index in resolved.parents_first() {
-            let parent = resolved.nodes()[index as usize].parent;
-            marked[index as usize] |= parent.is_some_and(|parent| marked[parent as usize]);
-        }
-        marked
+            .collect();
+        resolved.at_or_under(|index, _| picked.contains(&index))
     }
 
     /// `ids` and all under them, in file order.

@@ -77,6 +77,7 @@ pub(crate) fn spawn(
         template,
         slots,
         first_order,
+        offset,
     };
     world.resource_mut::<Directory>().scenes.push(listing);
     scene

@@ -34,7 +34,7 @@ pub enum Action {
     },
     /// Takes an added scene out of the top level, or cancels its load.
     Remove(SceneName),
-    /// Starts a new game: replaces the whole stack, and drops the kept entities.
+    /// Starts a new game: replaces the whole stack, and drops what is kept and remembered.
     #[reflect(@Inline)]
     Reset(Entry),
     /// Enters the top main scene afresh.

@@ -11,6 +11,7 @@ use super::{Action, Emitted, EventKind, Failure, Handle, SceneEvent, Stage, Stat
 use crate::directory::Directory;
 use crate::input::Input;
 use crate::load::{Batch, Job, Loader};
+use crate::remember::{self, Memories};
 use crate::scene::{FrameTime, Scene, set_activity};
 use crate::{components, draw, spawn};
 
@@ -65,12 +66,15 @@ fn perform(world: &mut World, step: Step) {
         }
         Step::Unload { level, scene } => {
             if let Some(listing) = world.resource::<Directory>().named(&scene, Some(level)) {
-                spawn::unload(world, listing.entity);
+                let scene = listing.entity;
+                remember::record(world, scene);
+                spawn::unload(world, scene);
             }
         }
-        Step::DropKept => {
+        Step::ForgetAll => {
             spawn::despawn_members(world, world.resource::<Directory>().keeper);
             world.resource_mut::<Stage>().returns.clear();
+            world.insert_resource(Memories::default());
         }
         Step::Spawn {
             request,
@@ -133,7 +137,10 @@ fn spawn_batch(world: &mut World, request: &Handle, level: usize, scenes: &[Scen
         Vec2::ZERO
     };
     for (name, template) in batch.into_iter().filter(|(name, _)| scenes.contains(name)) {
-        spawn::spawn(world, name, template, level, offset);
+        let scene = spawn::spawn(world, name, template, level, offset);
+        for misfit in remember::restore(world, scene) {
+            report(world, misfit);
+        }
     }
     if request.action().swaps() {
         arrive::enter(world, request.action(), level);

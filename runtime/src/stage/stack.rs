@@ -40,7 +40,8 @@ pub(super) enum Step {
         level: usize,
         scene: SceneName,
     },
-    DropKept,
+    /// Drop the kept entities and all that is remembered.
+    ForgetAll,
     /// Spawn these of the scenes that the request loaded.
     Spawn {
         request: Handle,
@@ -98,7 +99,7 @@ impl Stack {
                 while !self.levels.is_empty() {
                     self.unload_top();
                 }
-                self.steps.push_back(Step::DropKept);
+                self.steps.push_back(Step::ForgetAll);
             }
             _ => self.unload_top(),
         }

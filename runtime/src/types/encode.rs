@@ -1,12 +1,19 @@
 //! From a Rust value to the [`Value`] that a file would hold.
 
 use bevy_reflect::{PartialReflect, ReflectRef};
+use bevy_transform::components::Transform;
 use segue_format::Value;
 
 use super::form::{FormId, Forms, Record, Shape, Style, field, variant_name};
 use super::{ComponentIndex, Types};
+use crate::components::Placement;
 
 impl Types {
+    /// One of Bevy's transforms as the file's `Transform`.
+    pub(crate) fn encode_placement(&self, transform: &Transform) -> Value {
+        self.encode(ComponentIndex::PLACEMENT, &Placement::from(transform))
+    }
+
     /// A component of the type `index`, with every field written.
     pub(crate) fn encode(&self, index: ComponentIndex, value: &dyn PartialReflect) -> Value {
         let component = self.get(index);

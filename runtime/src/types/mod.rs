@@ -34,6 +34,11 @@ pub struct Types {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ComponentIndex(u32);
 
+impl ComponentIndex {
+    /// The file's `Transform`, which is added first.
+    const PLACEMENT: Self = Self(0);
+}
+
 /// One type that files can name.
 #[derive(Clone)]
 pub(crate) struct ComponentType {

@@ -29,7 +29,7 @@ fn play_all(project: &str, folder: &str) -> usize {
 fn the_conformance_scripts_pass() {
     let counts = ["basics", "lifecycle", "persistence", "prefabs"]
         .map(|folder| play_all("tests/conformance", &format!("tests/{folder}")));
-    assert_eq!(counts, [9, 18, 3, 2]);
+    assert_eq!(counts, [9, 18, 4, 2]);
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod game;
 mod loading;
 mod ownership;
 mod random_requests;
+mod remembering;
 mod types;

@@ -106,12 +106,7 @@ impl<'a> Checker<'a> {
         let resolved: BTreeMap<_, _> = outlines.iter().map(resolve).collect();
         let mut kept = BTreeSet::new();
         for scene in resolved.values().filter(|file| !file.outline().is_prefab()) {
-            let mut keeps = vec![false; scene.nodes().len()];
-            for &index in scene.parents_first() {
-                let node = &scene.nodes()[index as usize];
-                let inherited = node.parent.is_some_and(|parent| keeps[parent as usize]);
-                keeps[index as usize] = inherited || node.persist == Some(Persist::Keep);
-            }
+            let keeps = scene.at_or_under(|_, node| node.persist == Some(Persist::Keep));
             let ids = scene.nodes().keys().zip(keeps).filter(|(_, keeps)| *keeps);
             kept.extend(ids.map(|(id, _)| id.clone()));
         }

@@ -1,19 +1,7 @@
 //! What a file writes about one entity, as a value to change.
 
+use crate::outline::ENTITY_FIELDS;
 use crate::value::Value;
-
-/// The order in which an entity's fields are written.
-const ORDER: [&str; 9] = [
-    "name",
-    "parent",
-    "prefab",
-    "persist",
-    "group",
-    "components",
-    "remove",
-    "removed",
-    "overrides",
-];
 
 /// An entity's entry or override. Fields that Segue does not know are carried along.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -101,7 +89,7 @@ impl Authored {
 
     /// The field of this name, added at its usual place if it is missing.
     fn slot(&mut self, field: &str) -> &mut Value {
-        let rank = |name: &str| ORDER.iter().position(|known| *known == name);
+        let rank = |name: &str| ENTITY_FIELDS.iter().position(|known| *known == name);
         self.0
             .field_before(field, |other| rank(other) > rank(field))
     }

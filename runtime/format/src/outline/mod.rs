@@ -9,6 +9,7 @@ use std::ops::Range;
 use bevy_reflect::Reflect;
 use smol_str::SmolStr;
 
+pub(crate) use self::read::ENTITY_FIELDS;
 use crate::color::Color;
 use crate::names::{EntityId, PrefabName, SceneName, TransitionName};
 use crate::problem::{Error, Problem, Result};

@@ -19,7 +19,8 @@ const SCENE_FIELDS: &[&str] = &[
     "entities",
 ];
 const PREFAB_FIELDS: &[&str] = &["version", "root", "entities"];
-const ENTITY_FIELDS: &[&str] = &[
+/// In the order in which the editor writes them.
+pub(crate) const ENTITY_FIELDS: &[&str] = &[
     "name",
     "parent",
     "prefab",

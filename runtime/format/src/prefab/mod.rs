@@ -98,6 +98,18 @@ impl Resolved {
         &self.top().parents_first
     }
 
+    /// For each entity, whether it or one of its ancestors passes `test`, which is given an index
+    /// and its node.
+    pub fn at_or_under(&self, test: impl Fn(usize, &Node) -> bool) -> Vec<bool> {
+        let mut marked = vec![false; self.nodes().len()];
+        for index in self.parents_first().iter().map(|&index| index as usize) {
+            let node = &self.nodes()[index];
+            marked[index] =
+                node.parent.is_some_and(|parent| marked[parent as usize]) || test(index, node);
+        }
+        marked
+    }
+
     /// An entity's label: its `name`, or else the last part of its id.
     #[inline]
     pub fn label(&self, index: usize) -> &str {

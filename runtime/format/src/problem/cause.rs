@@ -23,6 +23,8 @@ pub enum Cause {
     ConflictMarker,
     #[error("this file is not UTF-8 text")]
     NotUtf8,
+    #[error("this file's lines end in CR alone, so a `//` comment runs to its end")]
+    LoneReturns,
     #[error("this file cannot be read: {0}")]
     Unreadable(String),
     #[error("{0}")]
@@ -187,7 +189,7 @@ impl Cause {
             Self::Expected { .. } => "unexpected",
             Self::Unclosed(_) | Self::BadLiteral(_) | Self::BadString(_) => "syntax",
             Self::ConflictMarker => "conflict",
-            Self::NotUtf8 | Self::Unreadable(_) => "unreadable",
+            Self::NotUtf8 | Self::LoneReturns | Self::Unreadable(_) => "unreadable",
             Self::Invalid(_) | Self::BadColor(_) => "bad-value",
             Self::NewerVersion(_) => "newer-version",
             Self::NearComponent { .. } => "unknown-component",
@@ -233,6 +235,7 @@ impl Cause {
             Self::BadString(_) => "write `/` in a path, and `\\\\` for a backslash",
             Self::ConflictMarker => "keep one side and delete the marker lines",
             Self::NotUtf8 => "save it again with the encoding UTF-8",
+            Self::LoneReturns => "save it again with LF or CRLF line ends",
             Self::NewerVersion(_) => "open it with a newer Segue",
             Self::Repeated {
                 noun: Noun::Entity, ..

@@ -317,7 +317,17 @@ impl<'a> Reader<'a> {
             ahead.at = start + rest.chars().next().map_or(0, char::len_utf8);
         }
         let found = match self.text[start..ahead.at].lines().next() {
+            Some(token)
+                if token.starts_with(|c: char| {
+                    c.is_control() || c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}'
+                }) =>
+            {
+                format!("the invisible character {}", token.escape_unicode())
+            }
             Some(token) => format!("`{token:.40}`"),
+            None if self.text.contains('\r') && !self.text.contains('\n') => {
+                return Cause::LoneReturns.at(ahead.since(start));
+            }
             None => "the end of the text".to_owned(),
         };
         let what = what.to_string();

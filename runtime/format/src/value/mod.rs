@@ -186,6 +186,23 @@ impl Value {
         }
     }
 
+    /// The least that has to be laid over `base` to make this component, unless they are equal.
+    /// A field that only `base` has cannot be taken away by an overlay, and does not count.
+    pub fn difference_from(&self, base: &Value) -> Option<Value> {
+        let (Self::Struct(name, fields), Self::Struct(..)) = (self, base) else {
+            return (self != base).then(|| self.clone());
+        };
+        let changed = fields.iter().filter_map(|(field, value)| {
+            let difference = match base.field(field) {
+                Some(old) if value.name().is_none() => value.difference_from(old),
+                old => (old != Some(value)).then(|| value.clone()),
+            };
+            Some((field.clone(), difference?))
+        });
+        Some(Self::Struct(name.clone(), changed.collect()))
+            .filter(|changed| !changed.fields().is_empty())
+    }
+
     fn merge_fields(&mut self, fields: &[(SmolStr, Value)]) {
         for (name, over) in fields {
             self.field_mut(name).merge(over);

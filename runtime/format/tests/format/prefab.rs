@@ -149,3 +149,16 @@ fn endless_prefabs_and_parents_meet_their_limits() {
     assert_eq!(problems(&resolve(&chain(1024))), [""; 0]);
     assert!(problems(&resolve(&chain(1025)))[0].contains("limit of 1024"));
 }
+
+#[test]
+fn a_difference_holds_only_the_fields_that_changed() {
+    let [base, new] = [
+        "A(x: 1, g: (p: 1, q: 2), n: N(p: 1, q: 2))",
+        "A(x: 1, g: (p: 1, q: 3), n: N(p: 1, q: 3))",
+    ];
+    let [mut base, new] = [base, new].map(|text| text.parse::<segue_format::Value>().unwrap());
+    let difference = new.difference_from(&base).unwrap();
+    assert_eq!(difference.to_string(), "A(g: (q: 3), n: N(p: 1, q: 3))");
+    base.overlay(&difference);
+    assert_eq!(new.difference_from(&base), None);
+}

@@ -141,6 +141,8 @@ fn conflict_markers_and_other_encodings_are_named() {
         refusal("(entities: {\n<<<<<<< HEAD\n})")
             .contains("2:1: this file has an unresolved merge conflict")
     );
+    assert!(refusal("(// old Mac\r)").contains("lines end in CR alone"));
+    assert!(refusal("(\u{a0})").ends_with("found the invisible character \\u{a0}"));
     let latin1 = TextFile::from_bytes("a.scene.ron", b"(\n// caf\xe9\n)"[..].into());
     assert!(
         latin1
