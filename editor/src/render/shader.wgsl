@@ -73,6 +73,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         depth = (1.0 - radius) * max(radius, 1e-4) / max(length(in.uv / (half * half)), 1e-4 / min(half.x, half.y));
         coverage = saturate(depth / pixel + 0.5);
     }
-    let edge = select(0.0, saturate((in.thickness - depth) / pixel + 0.5), in.thickness > 0.0);
+    // An outline is at least a pixel thick, so that it does not vanish when zoomed out.
+    let edge = select(0.0, saturate((max(in.thickness, pixel) - depth) / pixel + 0.5), in.thickness > 0.0);
     return mix(in.color, in.outline + in.color * (1.0 - in.outline.a), edge) * coverage;
 }

@@ -127,7 +127,8 @@ fn unsaved(ui: &mut Ui, leaving: &Leaving, files: &[String]) -> Option<Answer> {
 
 impl PathDialog {
     fn show(&mut self, ui: &mut Ui, editor: Option<&Editor>) -> Option<Answer> {
-        let replaces = matches!(&self.purpose, Purpose::SaveAs(old) if editor.is_some_and(|editor| self.file(editor) != *old && editor.exists(&self.file(editor))));
+        let was_browsed = self.take_browsed();
+        let replaces = editor.is_some_and(|editor| self.would_replace(editor));
         let (title, prompt, accept) = match self.purpose {
             Purpose::Open => (
                 "Open",
@@ -144,7 +145,7 @@ impl PathDialog {
         };
         ui.heading(title);
         let label = ui.weak(prompt);
-        let entered = self.field(ui, label.id) && !replaces;
+        let entered = self.field(ui, label.id);
         match (&self.refusal, replaces) {
             (Some(refusal), _) => _ = ui.label(RichText::new(refusal).color(theme::ERROR)),
             (None, true) => {
@@ -166,7 +167,8 @@ impl PathDialog {
                 (accepted, ui.button("Cancel").clicked())
             })
             .inner;
-        if self.take_browsed() || accepted || entered && filled {
+        // Only the button replaces a file.
+        if accepted || (was_browsed || entered) && filled && !replaces {
             return self.answer(editor);
         }
         cancelled.then_some(Answer::Cancel)
@@ -200,6 +202,11 @@ impl PathDialog {
             Purpose::NewScene => Answer::Command(Command::NewScene(self.file(editor?))),
             Purpose::SaveAs(_) => Answer::Command(Command::SaveAs(self.file(editor?))),
         })
+    }
+
+    fn would_replace(&self, editor: &Editor) -> bool {
+        let file = self.file(editor);
+        matches!(&self.purpose, Purpose::SaveAs(old) if file != *old && editor.exists(&file))
     }
 
     /// The file that the text names, as a name or as a path, with or without its extension.
@@ -240,7 +247,7 @@ impl PathDialog {
         });
     }
 
-    /// Takes the system dialog's choice as the text, and says whether that settles the question.
+    /// Takes the system dialog's choice as the text, and says whether one has come.
     fn take_browsed(&mut self) -> bool {
         let Some(Ok(choice)) = self.browsing.as_ref().map(mpsc::Receiver::try_recv) else {
             return false;
@@ -252,7 +259,6 @@ impl PathDialog {
             return false;
         };
         self.text = path.display().to_string();
-        // The system has asked about replacing only if the name needed no extension added.
-        !matches!(self.purpose, Purpose::SaveAs(_)) || FileName::from_path(&self.text).is_some()
+        true
     }
 }

@@ -43,7 +43,7 @@ impl Default for Dock {
         let left = [tabs(&[Pane::Hierarchy]), tabs(&[Pane::Project])];
         let middle = [tabs(&[Pane::Scene]), tabs(&[Pane::Preview, Pane::Problems])];
         let right = tabs(&[Pane::Inspector]);
-        let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, left, 0.45));
+        let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, left, 0.4));
         let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.57));
         let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
         for (column, share) in [(left, 0.165), (middle, 0.595), (right, 0.24)] {

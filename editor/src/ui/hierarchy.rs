@@ -25,7 +25,7 @@ const ICONS: [(&str, MaterialIcon); 11] = [
     ("Solid", icons::ICON_CROP_SQUARE),
     ("OnKey", icons::ICON_KEYBOARD),
     ("Timer", icons::ICON_TIMER),
-    ("Screen", icons::ICON_PUSH_PIN),
+    ("Screen", icons::ICON_WEB_ASSET),
 ];
 
 #[derive(Default)]

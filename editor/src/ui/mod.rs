@@ -1,6 +1,6 @@
 //! The editor's window. No other module knows egui.
 //!
-//! Panels read the [`Editor`] and emit [`Intent`]s, which are carried out at one point in the frame.
+//! Panels read the [`Editor`] and emit intents, which are carried out at one point in the frame.
 
 mod canvas;
 mod dialog;

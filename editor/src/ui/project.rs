@@ -18,8 +18,8 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, middle: Vec2) {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (title, section) in [
                 ("Scenes", "Scene"),
-                ("Images", "Image"),
                 ("Prefabs", "Prefab"),
+                ("Images", "Image"),
             ] {
                 egui::Sides::new().show(
                     ui,

@@ -372,3 +372,65 @@ fn an_instance_is_overridden_and_reverted() {
     window.click("Restore lantern");
     assert_eq!(window.text(), before);
 }
+
+#[test]
+fn the_view_pans_and_zooms_about_the_pointer() {
+    let project = Project::with(r#"(entities: {"dot": (components: [Shape(size: (2, 2))])})"#);
+    let mut window = Window::open(&project.root);
+    let middle = window.middle_of("Scene view");
+    window.drag(middle + vec2(100.0, 100.0), middle + vec2(200.0, 100.0));
+    window.0.hover_at(middle);
+    window.0.event(Event::Zoom(2.0));
+    window.0.step();
+    let selections = [0.0, 100.0, 200.0].map(|east| {
+        window.drag(middle + vec2(east, 0.0), middle + vec2(east, 0.0));
+        window.0.state().editor().unwrap().selection().len()
+    });
+    assert_eq!(selections, [0, 0, 1]);
+}
+
+#[test]
+fn random_clicks_drags_and_keys_leave_every_document_readable() {
+    let keys = [
+        Key::Delete,
+        Key::Escape,
+        Key::Enter,
+        Key::Tab,
+        Key::F,
+        Key::F6,
+        Key::F7,
+        Key::F8,
+        Key::Z,
+        Key::Y,
+    ];
+    for seed in 0..2 {
+        let project = Project::sample();
+        let (mut random, mut window) = (
+            fastrand::Rng::with_seed(seed),
+            Window::open(&project.root.join("town.scene.ron")),
+        );
+        for _ in 0..300 {
+            // Below the menu bar, whose dialogs would write outside the test's folder.
+            let mut place = || Pos2::new(random.f32() * 1280.0, 120.0 + random.f32() * 600.0);
+            let (from, to) = (place(), place());
+            match random.u8(..10) {
+                0..6 => window.drag(from, from),
+                6..8 => window.drag(from, to),
+                8 => window.press(
+                    random
+                        .choice([Modifiers::NONE, Modifiers::COMMAND])
+                        .unwrap(),
+                    random.choice(keys).unwrap(),
+                ),
+                _ => window.0.event(Event::Text(
+                    random.choice(["-1e30", "0", "\"(", "é"]).unwrap().into(),
+                )),
+            }
+            assert_eq!(
+                window.0.state().editor().unwrap().view().failure,
+                None,
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -92,8 +92,8 @@ impl SceneView {
             |known| Viewport { panel, ..*known },
         );
 
-        self.navigate(ui, &response, &mut viewport);
         self.select_and_move(ui, context, &response, viewport);
+        self.navigate(ui, &response, &mut viewport);
         let subject = (
             editor.revision(),
             viewport

@@ -1,7 +1,7 @@
 //! What the scene view draws over the scene: the grid, the camera's frame, boxes and the selection.
 
 use bevy_math::Vec2;
-use eframe::egui::{Align2, FontId, Painter, Shape, Stroke};
+use eframe::egui::{self, Align2, FontId, Painter, Shape, Stroke};
 use foldhash::HashSet;
 use segue::components::box_around;
 
@@ -69,14 +69,27 @@ pub(super) fn paint(painter: &Painter, editor: &Editor, viewport: Viewport) {
             trace(painter, viewport, outline, Stroke::new(1.5, theme::ACCENT));
         }
         if outline.kind == OutlineKind::Point {
-            let place =
-                viewport.to_panel(outline.transform.translation) + eframe::egui::vec2(10.0, 0.0);
+            let place = viewport.to_panel(outline.transform.translation) + egui::vec2(10.0, 0.0);
             painter.text(
                 place,
                 Align2::LEFT_CENTER,
                 resolved.label(outline.index),
                 FontId::proportional(12.0),
                 theme::ACCENT,
+            );
+        }
+    }
+    // A group has no shape of its own, so it is shown by the box around what it holds.
+    if named.len() < selected.len() {
+        let under = view.under(editor.selection());
+        if let Some(all) = view.bounds(|index| under[index]) {
+            let around =
+                egui::Rect::from_two_pos(viewport.to_panel(all.min), viewport.to_panel(all.max));
+            painter.rect_stroke(
+                around.expand(3.0),
+                2,
+                Stroke::new(1.5, theme::ACCENT),
+                egui::StrokeKind::Middle,
             );
         }
     }

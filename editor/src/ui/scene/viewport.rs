@@ -16,11 +16,11 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    /// Shows all of `content`, at a whole zoom where it is magnified, so that pixels stay square.
+    /// Shows all of `content`, at a whole zoom if one nearly fills the panel, so that pixels stay square.
     pub fn fitting(panel: egui::Rect, content: Rect) -> Self {
         let room = Vec2::new(panel.width(), panel.height()) / content.size().max(Vec2::splat(64.0));
-        let zoom = room.min_element() * 0.99;
-        let zoom = if zoom >= 2.0 {
+        let zoom = room.min_element();
+        let zoom = if zoom.floor() >= zoom * 0.7 {
             zoom.floor()
         } else {
             zoom * 0.96
