@@ -175,6 +175,11 @@ impl Action {
         self.replaces() || matches!(self, Self::Push(_) | Self::Pop { .. })
     }
 
+    /// Whether it changes which scenes are on stage.
+    pub(crate) fn changes_stack(&self) -> bool {
+        self.swaps() || matches!(self, Self::Add { .. } | Self::Remove(_))
+    }
+
     /// Whether it builds on the top level as it finds it.
     pub(crate) fn builds(&self) -> bool {
         matches!(self, Self::Push(_) | Self::Add { .. })

@@ -89,8 +89,9 @@ impl Curtain {
         self.moved = true;
     }
 
+    /// Whether it covers the screen and waits for its request.
     pub(super) fn is_closed(&self) -> bool {
-        self.level == 1.0
+        matches!(self.motion, Motion::Closing(_)) && self.level == 1.0
     }
 
     pub(super) fn is_over(&self) -> bool {

@@ -3,50 +3,30 @@
 //! It touches no world and no file. Whoever drives it calls [`Machine::begin_frame`], then does
 //! each step that [`Machine::next_step`] gives, reporting loads as they end.
 
-use std::collections::VecDeque;
-
 use indexmap::IndexMap;
 use segue_format::{Cause, Noun, SceneName, Transition, TransitionName};
 
 use super::curtain::{Curtain, Manner, Motion};
+use super::queue::{Phase, Queue};
 use super::stack::{Loaded, Stack, Step};
 use super::{Action, EventKind, Failure, Handle, SceneEvent, Status};
-use crate::directory::Asker;
 
 #[derive(Debug, Default)]
 pub(super) struct Machine {
+    pub queue: Queue,
     pub stack: Stack,
     pub curtain: Option<Curtain>,
     transitions: IndexMap<TransitionName, Transition>,
-    /// The requests made since this frame began.
-    inbox: Vec<Pending>,
-    /// The requests that have not ended, oldest first.
-    pending: VecDeque<Pending>,
     frame_seconds: f32,
 }
 
-#[derive(Debug)]
-struct Pending {
-    request: Handle,
-    phase: Phase,
-    /// The replacement that it was made after, and falls with.
-    after: Option<Handle>,
-    /// The scene that it is about, and the level that was on top when it was taken up.
-    scene: SceneName,
-    level: Option<usize>,
-    transition: Option<Transition>,
+/// What one look at a request came to.
+enum Turn {
+    /// Nothing can be done for it just now.
+    Waits,
+    MovesOn,
+    Ends(Status),
 }
-
-#[derive(Debug)]
-enum Phase {
-    Waiting,
-    Loading,
-    Reported(Result<Loaded, Failure>),
-    Ready(Loaded),
-}
-
-/// The status to end a request with, if that is still to be done.
-type Outcome = Result<Option<Status>, Failure>;
 
 impl Machine {
     pub fn new(transitions: IndexMap<TransitionName, Transition>) -> Self {
@@ -56,76 +36,27 @@ impl Machine {
         }
     }
 
-    pub fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
-        let on_stack = |action: &Action| {
-            action.swaps() || matches!(action, Action::Add { .. } | Action::Remove(_))
-        };
-        let earlier = || {
-            let all = self
-                .pending
-                .iter()
-                .chain(&self.inbox)
-                .rev()
-                .map(|pending| &pending.request);
-            all.filter(|request| on_stack(request.action()) && !request.is_withdrawn())
-        };
-        let mut after = None;
-        if on_stack(&action) {
-            if let Some(same) = earlier().next().filter(|newest| *newest.action() == action) {
-                return same.clone();
-            }
-            after = earlier()
-                .find(|request| request.action().replaces())
-                .filter(|_| action.builds())
-                .cloned();
-        }
-        let scene = action
-            .scene()
-            .or(self.stack.top_scene())
-            .cloned()
-            .unwrap_or_default();
-        let request = Handle::new(action, asker);
-        let phase = Phase::Waiting;
-        self.inbox.push(Pending {
-            request: request.clone(),
-            phase,
-            after,
-            scene,
-            level: None,
-            transition: None,
-        });
-        request
-    }
-
     pub fn begin_frame(&mut self, seconds: f32) {
         self.frame_seconds = seconds;
+        self.queue.admit();
         if let Some(curtain) = &mut self.curtain {
             curtain.moved = false;
         }
-        for new in std::mem::take(&mut self.inbox) {
-            if new.request.action().replaces() && !new.request.is_withdrawn() {
-                self.cancel(|old| old.request.action().replaces() || old.request.action().builds());
-            }
-            self.pending.push_back(new);
-        }
-        self.cancel(|pending| pending.request.is_withdrawn());
     }
 
     /// Says how a [`Step::Load`] or a [`Step::Validate`] ended.
     pub fn report(&mut self, request: &Handle, result: Result<Loaded, Failure>) {
-        if let Some(pending) = self
-            .pending
-            .iter_mut()
-            .find(|pending| pending.request == *request)
-        {
+        if let Some(pending) = self.queue.find(request) {
             pending.phase = Phase::Reported(result);
         }
     }
 
-    /// The next thing to do in this frame.
+    /// The next thing to do in this frame. The oldest request that can move does; when none can,
+    /// the transition gets the frame's time.
     pub fn next_step(&mut self) -> Option<Step> {
         while self.stack.steps.is_empty() {
-            if !((0..self.pending.len()).any(|index| self.progress(index)) || self.move_curtain()) {
+            let moved = (0..self.queue.len()).any(|index| self.move_request(index));
+            if !moved && !self.move_curtain() {
                 return None;
             }
         }
@@ -134,194 +65,170 @@ impl Machine {
 
     /// Whether nothing more will happen unless a held request is allowed or a new one is made.
     pub fn is_settled(&self) -> bool {
-        let at_rest = |(index, pending): (usize, &Pending)| match pending.phase {
-            _ if pending.request.is_withdrawn() => false,
+        let at_rest = |index| match self.queue[index].phase {
+            _ if self.queue[index].is_doomed() => false,
             Phase::Waiting => self.must_wait(index),
-            Phase::Ready(_) => pending.request.is_held(),
+            Phase::Ready(_) => self.queue[index].request.is_held(),
             Phase::Loading | Phase::Reported(_) => false,
         };
-        let still =
-            |curtain: &Curtain| matches!(curtain.motion, Motion::Closing(_)) && curtain.is_closed();
-        self.inbox.is_empty()
-            && self.curtain.as_ref().is_none_or(still)
-            && self.pending.iter().enumerate().all(at_rest)
+        !self.queue.has_news()
+            && self.curtain.as_ref().is_none_or(Curtain::is_closed)
+            && (0..self.queue.len()).all(at_rest)
     }
 
-    /// Moves one request on as far as one decision, and says whether it moved.
-    fn progress(&mut self, index: usize) -> bool {
-        let pending = &self.pending[index];
-        let moved = match &pending.phase {
-            Phase::Waiting if pending.has_lost_its_ground() => Ok(Some(Status::Cancelled)),
-            Phase::Waiting if self.must_wait(index) => return false,
-            Phase::Waiting => self.take_up(index),
-            Phase::Reported(result) => result
-                .clone()
-                .and_then(|loaded| self.make_ready(index, loaded)),
-            _ if pending.request.action().swaps() => return self.stage_swap(index),
-            Phase::Ready(loaded) if !pending.request.is_held() => {
-                self.stack
-                    .add(&pending.request, pending.level.unwrap_or(0), loaded.clone());
-                Ok(Some(Status::Active))
-            }
-            Phase::Loading | Phase::Ready(_) => return false,
-        };
-        match moved {
-            Ok(None) => {}
-            Ok(Some(status)) => self.end(index, status, None),
+    fn move_request(&mut self, index: usize) -> bool {
+        match self.turn(index) {
+            Ok(Turn::Waits) => return false,
+            Ok(Turn::MovesOn) => {}
+            Ok(Turn::Ends(status)) => self.end(index, status, None),
             Err(failure) => self.end(index, Status::Failed, Some(failure)),
         }
         true
     }
 
-    fn must_wait(&self, index: usize) -> bool {
-        let mut earlier = self.pending.range(..index);
-        match self.pending[index].request.action() {
-            Action::Push(_) | Action::Pop { .. } if self.curtain.is_some() => true,
-            Action::Add { scene, .. } => earlier
-                .any(|other| other.request.action().swaps() || other.adds(scene, self.stack.top())),
-            action => action.swaps() && earlier.any(|other| other.request.action().swaps()),
+    fn turn(&mut self, index: usize) -> Result<Turn, Failure> {
+        let pending = &self.queue[index];
+        if pending.is_doomed() {
+            return Ok(Turn::Ends(Status::Cancelled));
+        }
+        match &pending.phase {
+            Phase::Waiting if self.must_wait(index) => Ok(Turn::Waits),
+            Phase::Waiting => self.take_up(index),
+            Phase::Reported(result) => self.make_ready(index, result.clone()?),
+            Phase::Loading | Phase::Ready(_) if pending.action().swaps() => {
+                Ok(self.approach_swap(index))
+            }
+            Phase::Loading | Phase::Ready(_) => Ok(self.land(index)),
         }
     }
 
-    fn take_up(&mut self, index: usize) -> Outcome {
-        let request = self.pending[index].request.clone();
-        let action = request.action();
-        let top = self.stack.levels.last();
-        let place = action
-            .scene()
-            .and_then(|scene| top?.scenes.iter().position(|other| other == scene));
-        let scene = match action {
+    fn must_wait(&self, index: usize) -> bool {
+        let stacks = matches!(
+            self.queue[index].action(),
+            Action::Push(_) | Action::Pop { .. }
+        );
+        stacks && self.curtain.is_some() || self.queue.is_behind_another(index, self.stack.top())
+    }
+
+    fn take_up(&mut self, index: usize) -> Result<Turn, Failure> {
+        let request = self.queue[index].request.clone();
+        let main = self.stack.top_scene().cloned().ok_or(Failure::EmptyStage);
+        match request.action() {
             Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
-                self.pending.remove(index);
                 self.stack.steps.push_back(Step::Act(request));
-                return Ok(None);
-            }
-            Action::Remove(scene) if place == Some(0) => {
-                return Err(Failure::MainScene(scene.clone()));
+                Ok(Turn::Ends(Status::Active))
             }
             Action::Remove(scene) => {
-                if let Some(place) = place {
-                    self.stack.remove(place);
-                }
-                let level = self.stack.top();
-                self.end(index, Status::Active, None);
-                for earlier in (0..index).rev() {
-                    if self.pending[earlier].adds(scene, level) {
-                        self.end(earlier, Status::Cancelled, None);
-                    }
-                }
-                return Ok(None);
+                self.stack.remove(scene)?;
+                self.queue
+                    .withdraw(index, |other| other.adds(scene, self.stack.top()));
+                Ok(Turn::Ends(Status::Active))
             }
-            Action::Add { .. } if place.is_some() => {
-                return Ok(Some(Status::Active));
+            Action::Add { scene, .. } if self.stack.top_has(scene) => {
+                Ok(Turn::Ends(Status::Active))
             }
-            Action::Add { .. } | Action::Reload { .. } if top.is_none() => {
-                return Err(Failure::EmptyStage);
+            Action::Add { scene, .. } => main.and_then(|_| self.start(index, scene.clone())),
+            Action::Go(entry) | Action::Push(entry) | Action::Reset(entry) => {
+                self.start(index, entry.scene.clone())
             }
-            Action::Pop { .. } => self
-                .stack
-                .levels
-                .iter()
-                .nth_back(1)
-                .map(|below| &below.scenes[0])
-                .ok_or(Failure::LastLevel)?,
-            _ => action
-                .scene()
-                .or(self.stack.top_scene())
-                .ok_or(Failure::EmptyStage)?,
+            Action::Preload(scene) => self.start(index, scene.clone()),
+            Action::Reload { .. } => self.start(index, main?),
+            Action::Pop { .. } => {
+                let below = self
+                    .stack
+                    .levels
+                    .iter()
+                    .nth_back(1)
+                    .ok_or(Failure::LastLevel)?;
+                self.start(index, below.scenes[0].clone())
+            }
         }
-        .clone();
-        let transition = self.transition(action.transition())?;
-        let pending = &mut self.pending[index];
-        (pending.scene, pending.level, pending.transition) =
-            (scene.clone(), self.stack.top(), transition);
+    }
+
+    /// Sets a request on its way to `scene`.
+    fn start(&mut self, index: usize, scene: SceneName) -> Result<Turn, Failure> {
+        let transition = self.transition(self.queue[index].action().transition())?;
+        let pending = &mut self.queue[index];
         pending.phase = Phase::Loading;
-        if matches!(action, Action::Pop { .. }) {
+        pending.scene = Some(scene.clone());
+        pending.level = self.stack.top();
+        pending.transition = transition;
+        let request = pending.request.clone();
+        if matches!(request.action(), Action::Pop { .. }) {
             self.stack.steps.push_back(Step::Validate(request));
-            return Ok(None);
+        } else {
+            request.advance(Status::Loading);
+            self.stack.announce(EventKind::Loading, scene.clone());
+            self.stack.steps.push_back(Step::Load(request, scene));
         }
-        request.advance(Status::Loading);
-        self.stack.announce(EventKind::Loading, scene.clone());
-        self.stack.steps.push_back(Step::Load(request, scene));
-        Ok(None)
+        Ok(Turn::MovesOn)
     }
 
     fn transition(&self, name: Option<&TransitionName>) -> Result<Option<Transition>, Failure> {
-        let unknown = |name: &TransitionName| {
-            Failure::Named(Cause::unknown(
-                Noun::Transition,
-                name,
-                self.transitions.keys(),
-            ))
+        let Some(name) = name else { return Ok(None) };
+        let unknown = || Cause::unknown(Noun::Transition, name, self.transitions.keys());
+        let transition = self.transitions.get(name).ok_or_else(unknown);
+        Ok(Some(transition.map_err(Failure::Named)?.clone()))
+    }
+
+    fn make_ready(&mut self, index: usize, loaded: Loaded) -> Result<Turn, Failure> {
+        let pending = &self.queue[index];
+        if matches!(pending.action(), Action::Preload(_)) {
+            return Ok(Turn::Ends(Status::Ready));
+        }
+        // The first scene of a game has nothing to give way to it.
+        let leaves_a_scene = pending.action().swaps() && self.stack.top().is_some();
+        if leaves_a_scene && pending.transition.is_none() {
+            self.queue[index].transition = self.transition(loaded.transition.as_ref())?;
+        }
+        self.queue[index].request.advance(Status::Ready);
+        self.queue[index].phase = Phase::Ready(loaded);
+        Ok(Turn::MovesOn)
+    }
+
+    /// Puts an `Add` into its level once it is ready.
+    fn land(&mut self, index: usize) -> Turn {
+        let pending = &self.queue[index];
+        let Some((loaded, level)) = pending.ready().zip(pending.level) else {
+            return Turn::Waits;
         };
-        name.map(|name| {
-            self.transitions
-                .get(name)
-                .cloned()
-                .ok_or_else(|| unknown(name))
-        })
-        .transpose()
+        self.stack.add(&pending.request, level, loaded.clone());
+        Turn::Ends(Status::Active)
     }
 
-    fn make_ready(&mut self, index: usize, loaded: Loaded) -> Outcome {
-        let pending = &self.pending[index];
-        if matches!(pending.request.action(), Action::Preload(_)) {
-            return Ok(Some(Status::Ready));
+    /// Takes over a running transition or starts the request's own, and swaps when it allows.
+    fn approach_swap(&mut self, index: usize) -> Turn {
+        let pending = &self.queue[index];
+        let scene = pending.scene.clone().unwrap_or_default();
+        let ready = pending.ready().cloned();
+        let ours = Motion::Closing(pending.request.clone());
+        if let Some(curtain) = &mut self.curtain {
+            if curtain.motion == Motion::Opening {
+                (curtain.motion, curtain.scene) = (ours, scene);
+                return Turn::MovesOn;
+            }
+            let Some(loaded) = ready.filter(|_| curtain.motion == ours && curtain.is_closed())
+            else {
+                return Turn::Waits;
+            };
+            // The swap's frame stays fully covered, however long it is.
+            curtain.moved = true;
+            return self.swap(index, loaded);
         }
-        // The first scene has nothing to give way to it.
-        if pending.request.action().swaps()
-            && pending.transition.is_none()
-            && self.stack.top().is_some()
-        {
-            self.pending[index].transition = self.transition(loaded.transition.as_ref())?;
-        }
-        self.pending[index].request.advance(Status::Ready);
-        self.pending[index].phase = Phase::Ready(loaded);
-        Ok(None)
-    }
-
-    /// Starts, takes over or passes through the transition of a request that has been taken up.
-    fn stage_swap(&mut self, index: usize) -> bool {
-        let Pending {
-            request,
-            phase,
-            scene,
-            transition,
-            ..
-        } = &self.pending[index];
-        let ready = matches!(phase, Phase::Ready(_)) && !request.is_held();
-        let closing = Motion::Closing(request.clone());
-        match (
-            &mut self.curtain,
-            transition
-                .as_ref()
-                .map(|transition| (Manner::of(transition), transition)),
-        ) {
-            (Some(curtain), _) if curtain.motion == Motion::Opening => {
-                (curtain.motion, curtain.scene) = (closing, scene.clone());
+        let transition = pending.transition.clone().unwrap_or_default();
+        match (Manner::of(&transition), ready) {
+            (Manner::Cover, _) => {
+                self.raise(Curtain::new(transition, scene, ours));
+                Turn::MovesOn
             }
-            (Some(curtain), _) if curtain.motion == closing && curtain.is_closed() && ready => {
-                // The swap's frame stays fully covered, however long it is.
-                (curtain.motion, curtain.moved) = (Motion::Opening, true);
-                self.swap(index);
-            }
-            (Some(_), _) => return false,
-            (None, Some((Manner::Cover, transition))) => {
-                self.raise(Curtain::new(transition.clone(), scene.clone(), closing))
-            }
-            (None, _) if !ready => return false,
-            (None, Some((Manner::Blend, transition))) => {
-                self.raise(Curtain::new(
-                    transition.clone(),
-                    scene.clone(),
-                    Motion::Blending,
-                ));
+            (Manner::Blend, Some(loaded)) => {
+                self.raise(Curtain::new(transition, scene, Motion::Blending));
                 self.stack.steps.push_back(Step::Freeze);
-                self.swap(index);
+                self.swap(index, loaded)
             }
-            (None, _) => self.swap(index),
+            (Manner::Cut, Some(loaded)) => self.swap(index, loaded),
+            (Manner::Blend | Manner::Cut, None) => Turn::Waits,
         }
-        true
     }
 
     fn raise(&mut self, curtain: Curtain) {
@@ -330,19 +237,17 @@ impl Machine {
         self.curtain = Some(curtain);
     }
 
-    fn swap(&mut self, index: usize) {
-        let pending = &self.pending[index];
-        if let Phase::Ready(loaded) = &pending.phase {
-            self.stack.swap(&pending.request, loaded.clone());
-        }
-        if self.curtain.is_some() {
+    fn swap(&mut self, index: usize, loaded: Loaded) -> Turn {
+        self.stack.swap(&self.queue[index].request, loaded);
+        if let Some(curtain) = &self.curtain {
             self.stack
-                .announce(EventKind::TransitionSwapped, pending.scene.clone());
+                .announce(EventKind::TransitionSwapped, curtain.scene.clone());
         }
-        self.end(index, Status::Active, None);
-        let levels = self.stack.levels.len();
-        let is_add = |other: &Pending| matches!(other.request.action(), Action::Add { .. });
-        self.cancel(|other| is_add(other) && other.level.is_some_and(|level| level >= levels));
+        // What was still loading for a level that has been popped has nowhere to land.
+        let top = self.stack.top();
+        self.queue
+            .withdraw(index, |other| other.action().builds() && other.level > top);
+        Turn::Ends(Status::Active)
     }
 
     fn move_curtain(&mut self) -> bool {
@@ -357,21 +262,14 @@ impl Machine {
         true
     }
 
-    fn cancel(&mut self, doomed: impl Fn(&Pending) -> bool) {
-        while let Some(index) = self.pending.iter().position(&doomed) {
-            self.end(index, Status::Cancelled, None);
-        }
-    }
-
+    /// However a request ends, a curtain that was closing for it opens.
     fn end(&mut self, index: usize, status: Status, failure: Option<Failure>) {
-        let Some(Pending { request, scene, .. }) = self.pending.remove(index) else {
+        let Some(pending) = self.queue.remove(index) else {
             return;
         };
-        request.finish(status, failure.clone());
-        if let Some(curtain) = self
-            .curtain
-            .as_mut()
-            .filter(|curtain| curtain.motion == Motion::Closing(request.clone()))
+        pending.request.finish(status, failure.clone());
+        if let Some(curtain) = &mut self.curtain
+            && curtain.motion == Motion::Closing(pending.request)
         {
             curtain.motion = Motion::Opening;
         }
@@ -380,25 +278,14 @@ impl Machine {
             Status::Cancelled => EventKind::Cancelled,
             _ => return,
         };
+        let scene = pending
+            .scene
+            .or_else(|| self.stack.top_scene().cloned())
+            .unwrap_or_default();
         self.stack.steps.push_back(Step::Announce(SceneEvent {
             kind,
             scene,
             failure,
         }));
-    }
-}
-
-impl Pending {
-    /// Whether it adds this scene to `level`, or is still waiting to learn its level.
-    fn adds(&self, name: &SceneName, level: Option<usize>) -> bool {
-        matches!(self.request.action(), Action::Add { scene, .. } if scene == name)
-            && self.level.is_none_or(|own| Some(own) == level)
-    }
-
-    /// Whether it was to land on a new scene that is not coming.
-    fn has_lost_its_ground(&self) -> bool {
-        self.after
-            .as_ref()
-            .is_some_and(|after| matches!(after.status(), Status::Failed | Status::Cancelled))
     }
 }

@@ -1,6 +1,7 @@
 //! The stage: a stack of levels, and the requests that change it.
 //!
-//! The rules are in `machine`, which only decides. `perform` does what it decides to the world.
+//! `machine` holds the rules, over a `queue` of requests, a `stack` of levels and a `curtain`. It
+//! only decides. `perform` does what it decides to the world.
 
 mod action;
 mod arrive;
@@ -9,6 +10,7 @@ mod event;
 mod handle;
 mod machine;
 mod perform;
+mod queue;
 mod stack;
 
 use bevy_ecs::prelude::*;
@@ -73,7 +75,7 @@ impl Stage {
     }
 
     fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
-        let request = self.machine.submit(action, asker);
+        let request = self.machine.queue.submit(action, asker);
         if let Some(scene) = request
             .action()
             .scene()

@@ -174,7 +174,6 @@ fn act(world: &mut World, request: &Handle) {
         }
         _ => world.resource_mut::<Stage>().quit = true,
     }
-    request.finish(Status::Active, None);
 }
 
 /// Announces a failure in the top main scene.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use segue_format::{SceneName, TransitionName};
 
-use super::{Action, EventKind, Handle, SceneEvent};
+use super::{Action, EventKind, Failure, Handle, SceneEvent};
 use crate::scene::Activity;
 
 /// One main scene and the additive scenes beside it.
@@ -62,7 +62,7 @@ pub(super) enum Step {
         level: usize,
         activity: Activity,
     },
-    /// Carry out a request that does not concern the stack, and finish it.
+    /// Carry out a request that does not concern the stack. It can still fail.
     Act(Handle),
     Announce(SceneEvent),
 }
@@ -146,8 +146,25 @@ impl Stack {
             .for_each(|scene| self.announce(EventKind::Loaded, scene));
     }
 
+    pub fn top_has(&self, scene: &SceneName) -> bool {
+        self.levels
+            .last()
+            .is_some_and(|top| top.scenes.contains(scene))
+    }
+
+    /// Takes an added scene out of the top level, if it is there.
+    pub fn remove(&mut self, scene: &SceneName) -> Result<(), Failure> {
+        let scenes = self.levels.last().map_or(&[][..], |top| &top.scenes);
+        match scenes.iter().position(|other| other == scene) {
+            Some(0) => return Err(Failure::MainScene(scene.clone())),
+            Some(index) => self.unload(index),
+            None => {}
+        }
+        Ok(())
+    }
+
     /// Unloads the scene at `index` in the top level.
-    pub fn remove(&mut self, index: usize) {
+    fn unload(&mut self, index: usize) {
         let level = self.levels.len() - 1;
         let scene = self.levels[level].scenes.remove(index);
         self.announce(EventKind::Unloading, scene.clone());
@@ -160,7 +177,7 @@ impl Stack {
 
     fn unload_top(&mut self) {
         let count = self.levels.last().map_or(0, |level| level.scenes.len());
-        (0..count).rev().for_each(|index| self.remove(index));
+        (0..count).rev().for_each(|index| self.unload(index));
         self.levels.pop();
     }
 

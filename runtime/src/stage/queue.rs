@@ -1,0 +1,168 @@
+//! The requests that have not ended, and how they bear on each other: which are the same, which
+//! supersede which, and which wait for which.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut};
+
+use segue_format::{SceneName, Transition};
+
+use super::stack::Loaded;
+use super::{Action, Failure, Handle, Status};
+use crate::directory::Asker;
+
+#[derive(Debug, Default)]
+pub(super) struct Queue {
+    /// Made since this frame began.
+    inbox: Vec<Pending>,
+    /// Made before that, oldest first. Indexes count these.
+    admitted: VecDeque<Pending>,
+}
+
+#[derive(Debug)]
+pub(super) struct Pending {
+    pub request: Handle,
+    pub phase: Phase,
+    /// The scene that it is about.
+    pub scene: Option<SceneName>,
+    /// The level that was on top when it was taken up.
+    pub level: Option<usize>,
+    pub transition: Option<Transition>,
+    /// The replacement that it was made after, and falls with.
+    after: Option<Handle>,
+}
+
+#[derive(Debug)]
+pub(super) enum Phase {
+    Waiting,
+    Loading,
+    Reported(Result<Loaded, Failure>),
+    Ready(Loaded),
+}
+
+impl Queue {
+    /// Adds a request, unless it equals the newest that changes the stack.
+    pub fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
+        let mut after = None;
+        if action.changes_stack() {
+            if let Some(same) = self
+                .changes()
+                .next()
+                .filter(|newest| *newest.action() == action)
+            {
+                return same.clone();
+            } else if action.builds() {
+                after = self
+                    .changes()
+                    .find(|other| other.action().replaces())
+                    .cloned();
+            }
+        }
+        let scene = action.scene().cloned();
+        let request = Handle::new(action, asker);
+        self.inbox.push(Pending {
+            request: request.clone(),
+            phase: Phase::Waiting,
+            scene,
+            level: None,
+            transition: None,
+            after,
+        });
+        request
+    }
+
+    /// The standing requests to change the stack, newest first.
+    fn changes(&self) -> impl Iterator<Item = &Handle> {
+        let all = self.admitted.iter().chain(&self.inbox).rev();
+        let requests = all.map(|pending| &pending.request);
+        requests.filter(|request| request.action().changes_stack() && !request.is_withdrawn())
+    }
+
+    /// Lets in what has been asked since the last frame began.
+    pub fn admit(&mut self) {
+        for new in std::mem::take(&mut self.inbox) {
+            if new.request.action().replaces() && !new.request.is_withdrawn() {
+                self.withdraw(self.len(), |old| {
+                    old.action().replaces() || old.action().builds()
+                });
+            }
+            self.admitted.push_back(new);
+        }
+    }
+
+    /// Dooms some of the requests before `index`. Each ends as cancelled in its turn.
+    pub fn withdraw(&self, index: usize, doomed: impl Fn(&Pending) -> bool) {
+        let earlier = self.admitted.range(..index);
+        earlier
+            .filter(|pending| doomed(pending))
+            .for_each(|pending| pending.request.cancel());
+    }
+
+    /// Whether an earlier request has to end before the one at `index` is taken up.
+    pub fn is_behind_another(&self, index: usize, top: Option<usize>) -> bool {
+        let mut earlier = self.admitted.range(..index);
+        match self[index].action() {
+            Action::Add { scene, .. } => {
+                earlier.any(|other| other.action().swaps() || other.adds(scene, top))
+            }
+            action => action.swaps() && earlier.any(|other| other.action().swaps()),
+        }
+    }
+
+    pub fn find(&mut self, request: &Handle) -> Option<&mut Pending> {
+        self.admitted
+            .iter_mut()
+            .find(|pending| pending.request == *request)
+    }
+
+    pub fn remove(&mut self, index: usize) -> Option<Pending> {
+        self.admitted.remove(index)
+    }
+
+    pub fn len(&self) -> usize {
+        self.admitted.len()
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.inbox.is_empty()
+    }
+}
+
+impl Index<usize> for Queue {
+    type Output = Pending;
+
+    fn index(&self, index: usize) -> &Pending {
+        &self.admitted[index]
+    }
+}
+
+impl IndexMut<usize> for Queue {
+    fn index_mut(&mut self, index: usize) -> &mut Pending {
+        &mut self.admitted[index]
+    }
+}
+
+impl Pending {
+    pub fn action(&self) -> &Action {
+        self.request.action()
+    }
+
+    /// What it has loaded, once nothing holds it back.
+    pub fn ready(&self) -> Option<&Loaded> {
+        match &self.phase {
+            Phase::Ready(loaded) if !self.request.is_held() => Some(loaded),
+            _ => None,
+        }
+    }
+
+    /// Whether it has been cancelled, or was to land on a new scene that is not coming.
+    pub fn is_doomed(&self) -> bool {
+        let fell = |after: &Handle| matches!(after.status(), Status::Failed | Status::Cancelled);
+        self.request.is_withdrawn() || self.after.as_ref().is_some_and(fell)
+    }
+
+    /// Whether it adds this scene to `level`, or is still waiting to learn its level.
+    pub fn adds(&self, name: &SceneName, level: Option<usize>) -> bool {
+        matches!(self.action(), Action::Add { scene, .. } if scene == name)
+            && self.level.is_none_or(|own| Some(own) == level)
+    }
+}
