@@ -6,8 +6,6 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use segue_format::{Color, ImagePath};
 
-use crate::types::Positional;
-
 /// A picture, or part of one.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
@@ -31,7 +29,7 @@ pub struct Sprite {
 
 /// A rectangle, written `(x, y, width, height)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[reflect(Clone, @Positional)]
+#[reflect(Clone)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub struct Region {
     pub x: f32,

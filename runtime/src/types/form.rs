@@ -20,10 +20,6 @@ use foldhash::HashMap;
 
 use super::leaf::Leaf;
 
-/// Marks a struct of numbers that is written by position, as `Vec2` is.
-#[derive(Reflect)]
-pub(crate) struct Positional;
-
 /// Marks a variant whose one field, a struct, has its own fields written directly in the variant:
 /// `Go(scene: "cave")` for `Go(Entry)`.
 #[derive(Reflect)]
@@ -77,7 +73,7 @@ pub(super) enum Style {
     Named,
     /// `(1, 2)`.
     Positional,
-    /// See [`Positional`].
+    /// One of glam's vectors, which has named fields but is written by position.
     Vector,
     /// See [`Inline`].
     Inline,
@@ -135,8 +131,11 @@ impl Forms {
         };
         match info {
             TypeInfo::Struct(fields) => {
-                let vector = fields.has_attribute::<Positional>() || is_glam_vector(info);
-                let style = if vector { Style::Vector } else { Style::Named };
+                let style = if is_glam_vector(info) {
+                    Style::Vector
+                } else {
+                    Style::Named
+                };
                 record(name, style, self.named(fields.iter(), registry))
             }
             TypeInfo::TupleStruct(fields) => record(

@@ -1,8 +1,9 @@
-//! The types that are written as one literal. Each has one line in [`Leaf::of`].
+//! The types that are read in one go: literals, and the commonest vectors. Each has one line in [`Leaf::of`].
 
 use std::any::TypeId;
 use std::borrow::Cow;
 
+use bevy_math::Vec2;
 use bevy_reflect::{PartialReflect, Reflect};
 use segue_format::schema::{Meaning, Type};
 use segue_format::{
@@ -10,6 +11,7 @@ use segue_format::{
 };
 
 use super::decode::Decoder;
+use crate::components::Region;
 use crate::stage::Arrival;
 
 /// How to read, write and describe one such type.
@@ -46,6 +48,34 @@ impl Leaf {
             );)*};
         }
         let text = Type::Text;
+        let vector = |labels: &[&str]| {
+            Type::Vector(
+                Type::Float.into(),
+                labels.iter().copied().map(Into::into).collect(),
+            )
+        };
+        leaf!(
+            Vec2,
+            vector(&["x", "y"]),
+            |reader, _| floats(reader).map(Vec2::from),
+            |vector| vector.to_array().into()
+        );
+        leaf!(
+            Region,
+            vector(&["x", "y", "width", "height"]),
+            |reader, _| floats(reader).map(|[x, y, width, height]| Region {
+                x,
+                y,
+                width,
+                height
+            }),
+            |&Region {
+                 x,
+                 y,
+                 width,
+                 height,
+             }| [x, y, width, height].into()
+        );
         integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
         leaf!(f32, Type::Float, |reader, _| reader.float(), |number| {
             (*number).into()
@@ -123,6 +153,17 @@ fn take<T: Reflect>(write: impl Fn(&T) -> Value, value: &dyn PartialReflect) -> 
 
 fn name<T: for<'a> From<&'a str>>(reader: &mut Reader, _: &mut Decoder) -> Result<T> {
     Ok(T::from(&reader.string()?))
+}
+
+/// Most of a scene's numbers are in vectors, which this reads without reflection.
+#[inline]
+fn floats<const N: usize>(reader: &mut Reader) -> Result<[f32; N]> {
+    let mut numbers = [0.0; N];
+    reader.positions(N, true, |reader, index| {
+        numbers[index] = reader.float()?;
+        Ok(())
+    })?;
+    Ok(numbers)
 }
 
 fn quoted(value: &impl ToString) -> Value {

@@ -19,8 +19,8 @@ use foldhash::HashMap;
 use segue_format::{Reader, Result};
 
 pub(crate) use self::decode::Findings;
+pub(crate) use self::form::Inline;
 use self::form::{FormId, Forms};
-pub(crate) use self::form::{Inline, Positional};
 
 /// The component types that files can name: the built-in ones and the game's.
 #[derive(Clone)]
