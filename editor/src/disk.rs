@@ -33,12 +33,8 @@ pub fn find_project(path: &Path) -> Option<PathBuf> {
 /// The project in `root`. If its project file is broken the settings are the defaults, and the
 /// checks say why.
 pub fn open_project(root: &Path) -> (Project, Folder) {
-    let file = Folder::new(root, &Project::default()).text(&FileName::Project);
-    let project = file
-        .and_then(|file| Project::read(&file))
-        .unwrap_or_default();
-    let folder = Folder::new(root, &project);
-    (project, folder)
+    Folder::open(root)
+        .unwrap_or_else(|_| (Project::default(), Folder::new(root, &Project::default())))
 }
 
 /// The files under `root`, each with its path from there. Hidden folders, build folders and other

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use segue_format::{FileName, ImagePath, Resolved};
 
 use crate::directory::Directory;
-use crate::load::{Image, Loader, Template, Threads};
+use crate::load::{Image, Loader, Threads};
 use crate::setup::Segue;
 use crate::stage::Failure;
 
@@ -18,7 +18,6 @@ use crate::stage::Failure;
 pub struct Draft {
     /// The entities.
     pub world: World,
-    template: Option<Arc<Template>>,
 }
 
 impl Draft {
@@ -28,10 +27,7 @@ impl Draft {
         (segue.project.start, segue.threads) = (None, Threads::InFrame);
         let mut world = World::new();
         segue.install(&mut world);
-        Self {
-            world,
-            template: None,
-        }
+        Self { world }
     }
 
     /// Shows a file as its source now has it. If it cannot be read at all, nothing is shown.
@@ -47,14 +43,12 @@ impl Draft {
         }
         crate::spawn::despawn_members(world, keeper);
         world.clear_trackers();
-        self.template = None;
 
         let template = Arc::new(pollster::block_on(
             world.resource::<Loader>().shelf.template(file),
         )?);
-        crate::spawn::spawn(world, file.name().into(), template.clone(), 0, Vec2::ZERO);
+        crate::spawn::spawn(world, file.name().into(), template, 0, Vec2::ZERO);
         crate::components::propagate(world);
-        self.template = Some(template);
         Ok(())
     }
 
@@ -73,6 +67,7 @@ impl Draft {
 
     /// The file that is shown, with its prefabs expanded.
     pub fn resolved(&self) -> Option<&Resolved> {
-        Some(&self.template.as_ref()?.resolved)
+        let shown = self.world.resource::<Directory>().scenes.first()?;
+        Some(&shown.template.resolved)
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
-use segue_format::syntax::Span;
-use segue_format::{Cause, Error, Reader, Value};
+use segue_format::{Error, Reader, Value};
 
 use crate::components::Placement;
 use crate::data::Data;
@@ -54,7 +53,7 @@ pub fn remove(world: &mut World, entity: Entity, name: &str) {
 
 /// What [`merge`] would make of an entity's component, without changing it.
 pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Error> {
-    let (types, name) = (types(world), name_of(over)?);
+    let (types, name) = (types(world), over.component_name()?);
     let Some(ty) = types.index_of(name) else {
         let mut value = component(world, entity, name).unwrap_or_else(|| over.clone());
         value.overlay(over);
@@ -62,10 +61,7 @@ pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Erro
     };
     let mut value = typed(world, entity, ty, &types).unwrap_or_else(|| types.default_of(ty));
     overlay(&types, ty, over, &mut *value)?;
-    if let Some(placement) = value.downcast_mut::<Placement>() {
-        *placement = Placement::from(&Transform::from(&*placement));
-    }
-    Ok(types.encode(ty, &*value))
+    Ok(types.encode_as_spawned(ty, &*value))
 }
 
 /// Merges fields into an entity's component, or adds the component. On an error nothing changes.
@@ -75,7 +71,7 @@ pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Erro
 /// If the entity does not exist.
 pub fn merge(world: &mut World, entity: Entity, over: &Value) -> Result<(), Error> {
     let types = types(world);
-    let Some(ty) = types.index_of(name_of(over)?) else {
+    let Some(ty) = types.index_of(over.component_name()?) else {
         let value = merged(world, entity, over)?;
         world
             .entity_mut(entity)
@@ -119,16 +115,6 @@ pub fn count(world: &World, name: &str) -> usize {
             .is_some_and(|data| data.names().any(|found| found == name)),
     };
     world.iter_entities().filter(has).count()
-}
-
-fn name_of(component: &Value) -> Result<&str, Error> {
-    let (what, found) = (
-        "a component, such as `Health(10)`".to_owned(),
-        format!("`{component}`"),
-    );
-    component
-        .name()
-        .ok_or_else(|| Cause::Expected { what, found }.at(Span::default()))
 }
 
 /// A copy of a component that has a Rust type.

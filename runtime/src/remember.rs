@@ -9,7 +9,6 @@ use bevy_transform::components::Transform;
 use foldhash::HashMap;
 use segue_format::{Cause, EntityId, Persist, SceneName, Value};
 
-use crate::components::Placement;
 use crate::directory::{Directory, Listing, Slot};
 use crate::live;
 use crate::load::{Loader, Part};
@@ -185,13 +184,10 @@ fn changes(
     }
 }
 
-/// A component of the file as a live entity would show it, so that converting it is no change.
+/// A component of the file as a live entity would show it.
 fn as_spawned(part: &Part, types: &Types) -> Option<Value> {
     match part {
-        Part::Typed(ty, value) => Some(match value.downcast_ref::<Placement>() {
-            Some(placement) => types.encode_placement(&placement.into()),
-            None => types.encode(*ty, &**value),
-        }),
+        Part::Typed(ty, value) => Some(types.encode_as_spawned(*ty, &**value)),
         Part::Data(component) => component.value(),
         Part::Broken => None,
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::{GetTypeRegistration, Reflect, TypePath};
-use segue_format::{FileName, Problem, Project};
+use segue_format::{Problem, Project};
 
 use crate::directory::Directory;
 use crate::input::Input;
@@ -42,10 +42,7 @@ impl Settings {
 impl Segue {
     /// The project whose `project.ron` is in this folder.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Problem> {
-        let root = folder.as_ref();
-        let project =
-            Project::read(&Folder::new(root, &Project::default()).text(&FileName::Project)?)?;
-        let source = Folder::new(root, &project);
+        let (project, source) = Folder::open(folder.as_ref())?;
         Ok(Self::new(project, source))
     }
 

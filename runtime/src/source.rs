@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use foldhash::HashMap;
-use segue_format::{Cause, FileName, Problem, Project, TextFile};
+use segue_format::{FileName, Problem, Project, TextFile};
 
 /// A read that has been asked for.
 pub type Reading<'a> = Pin<Box<dyn Future<Output = io::Result<Bytes>> + Send + 'a>>;
@@ -43,6 +43,14 @@ impl Folder {
         }
     }
 
+    /// Reads the `project.ron` in `root`, and returns it with its files.
+    pub fn open(root: &Path) -> Result<(Project, Self), Problem> {
+        let file = Self::new(root, &Project::default()).text(&FileName::Project)?;
+        let project = Project::read(&file)?;
+        let folder = Self::new(root, &project);
+        Ok((project, folder))
+    }
+
     /// The folder that holds `project.ron`.
     pub fn root(&self) -> &Path {
         &self.root
@@ -65,7 +73,10 @@ impl Folder {
 
     /// Reads the project file, a scene or a prefab.
     pub fn text(&self, file: &FileName) -> Result<TextFile, Problem> {
-        text(file, std::fs::read(self.path(file)).map(Bytes::from))
+        TextFile::from_read(
+            &file.path(),
+            std::fs::read(self.path(file)).map(Bytes::from),
+        )
     }
 }
 
@@ -97,12 +108,4 @@ impl Source for Memory {
                 .ok_or_else(|| io::ErrorKind::NotFound.into())
         })
     }
-}
-
-/// The text of a file that has been read.
-pub(crate) fn text(file: &FileName, read: io::Result<Bytes>) -> Result<TextFile, Problem> {
-    let path = file.path();
-    let bytes =
-        read.map_err(|error| Problem::of_file(&path, Cause::Unreadable(error.to_string())))?;
-    TextFile::from_bytes(&path, bytes)
 }

@@ -9,6 +9,7 @@ use bevy_math::{Affine2, Rect, UVec2, Vec2};
 use image::RgbaImage;
 use segue::components::box_around;
 use segue::draw::{self, Layer};
+use segue::source::Folder;
 use segue::{Failure, Segue, Threads};
 use segue_format::{Cause, Color, FileName};
 
@@ -89,17 +90,14 @@ impl Render {
 
     /// A world in which the scene has just arrived.
     fn enter(&self) -> Result<World> {
-        let root = super::project_root(&self.project);
-        let mut segue = Segue::open(&root)?;
-        let (scene, folder) = (
-            FileName::Scene(self.scene.as_str().into()),
-            disk::open_project(&root).1,
-        );
+        let (project, folder) = Folder::open(&super::project_root(&self.project))?;
+        let scene = FileName::Scene(self.scene.as_str().into());
         scene.validate().map_err(Failure::Named)?;
         ensure!(
             folder.path(&scene).exists(),
             Cause::unknown_file(&scene, disk::list(&folder).keys()).message()
         );
+        let mut segue = Segue::new(project, folder);
         (segue.project.start, segue.threads) = (Some(self.scene.as_str().into()), Threads::InFrame);
         let mut world = World::new();
         let request = segue.install(&mut world);

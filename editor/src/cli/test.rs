@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use segue::Segue;
 use segue::script::Script;
-use segue_format::{Cause, Problem, TextFile};
+use segue_format::{Problem, TextFile};
 
 use crate::disk;
 
@@ -78,7 +78,6 @@ impl Test {
 }
 
 fn play(path: &Path, name: &str, segue: &Segue) -> Result<(), Problem> {
-    let bytes = std::fs::read(path)
-        .map_err(|error| Problem::of_file(name, Cause::Unreadable(error.to_string())))?;
-    Script::read(TextFile::from_bytes(name, bytes.into())?)?.play(segue)
+    let file = TextFile::from_read(name, std::fs::read(path).map(Into::into))?;
+    Script::read(file)?.play(segue)
 }

@@ -151,13 +151,7 @@ impl Editor {
     }
 
     fn merge(&mut self, id: &EntityId, component: &Value, step: &mut Step) -> Result<(), Refusal> {
-        let Some(name) = component.name() else {
-            let (what, found) = (
-                "a component, such as `Health(10)`".to_owned(),
-                format!("`{component}`"),
-            );
-            return Err(Refusal::Wrong(Cause::Expected { what, found }));
-        };
+        let name = component.component_name()?;
         let errors = check_component(&component.to_string(), &self.schema);
         if let Some(error) = errors
             .into_iter()
@@ -210,22 +204,16 @@ impl Editor {
         let is_default =
             |value: &Value| !inherited && default.is_some_and(|field| field.default == *value);
         let value = value.filter(|value| !is_default(value));
-        let order: Vec<_> = record
-            .iter()
-            .flat_map(|record| &record.fields)
-            .filter_map(|field| field.name.clone())
-            .collect();
-        let rank = |name: &str| order.iter().position(|known| known == name);
+        let record = record.cloned();
         self.change(id, step, |entity| {
             let mut component = entity
                 .component(name)
                 .cloned()
                 .unwrap_or_else(|| Value::named(name, []));
-            match value {
-                Some(value) => {
-                    *component.field_before(field, |other| rank(other) > rank(field)) = value
-                }
-                None => component.remove_field(field),
+            match (value, record) {
+                (Some(value), Some(record)) => *record.slot(&mut component, field) = value,
+                (Some(value), None) => *component.field_mut(field) = value,
+                (None, _) => component.remove_field(field),
             }
             if component.fields().is_empty() && (inherited || name == "Transform") {
                 entity.unset_component(name);

@@ -3,6 +3,7 @@
 use std::io;
 
 use bytes::Bytes;
+use segue::source::Folder;
 use segue_format::FileName;
 
 use super::history::Step;
@@ -37,12 +38,10 @@ impl Editor {
     }
 
     pub(super) fn rescan(&mut self) {
-        let (project, folder) = disk::open_project(self.folder.root());
         // While the project file is half typed, the settings that it last had stand.
-        let readable = folder
-            .text(&FileName::Project)
-            .is_ok_and(|file| segue_format::Project::read(&file).is_ok());
-        if readable && project != self.segue.project {
+        if let Ok((project, folder)) = Folder::open(self.folder.root())
+            && project != self.segue.project
+        {
             self.unsaved.move_to(folder.clone());
             (self.folder, self.segue.project) = (folder, project);
             self.view = View::new(&self.segue);

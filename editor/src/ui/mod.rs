@@ -89,7 +89,6 @@ pub struct App {
     /// Why the last thing asked for was not done.
     refusal: Option<String>,
     title: String,
-    may_close: bool,
 }
 
 impl App {
@@ -108,7 +107,6 @@ impl App {
             dialog: None,
             refusal: None,
             title: String::new(),
-            may_close: false,
         };
         if disk::find_project(path).is_some() {
             app.refusal = app
@@ -195,10 +193,9 @@ impl App {
                 }
                 self.workspace = None;
                 match leaving {
-                    Leaving::Open(path) => return self.open(ctx, &path),
-                    Leaving::Quit => self.may_close = true,
+                    Leaving::Open(path) => self.open(ctx, &path)?,
+                    Leaving::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
                 }
-                ctx.send_viewport_cmd(ViewportCommand::Close);
                 Ok(())
             }
             Answer::Cancel => Ok(()),
@@ -249,10 +246,7 @@ impl App {
     }
 
     fn follow_window(&mut self, ctx: &egui::Context) {
-        if ctx.input(|input| input.viewport().close_requested())
-            && !self.may_close
-            && self.ask_before(Leaving::Quit)
-        {
+        if ctx.input(|input| input.viewport().close_requested()) && self.ask_before(Leaving::Quit) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
         }
         let title = self.editor().map_or("Segue".to_owned(), |editor| {

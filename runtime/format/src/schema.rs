@@ -114,6 +114,16 @@ impl Record {
             .find(|field| field.name.as_deref() == Some(name))
     }
 
+    /// The field `name` of a value of this record, added in the declared order if it is missing.
+    pub fn slot<'v>(&self, value: &'v mut Value, name: &str) -> &'v mut Value {
+        let rank = |name: &str| {
+            self.fields
+                .iter()
+                .position(|field| field.name.as_deref() == Some(name))
+        };
+        value.field_before(name, |other| rank(other) > rank(name))
+    }
+
     /// The shortest way to write it with every field at its default.
     pub fn blank(&self) -> Value {
         let name = (!self.name.is_empty()).then(|| self.name.clone());

@@ -27,6 +27,13 @@ impl TextFile {
         }
     }
 
+    /// The file that a read gave, or why there is none.
+    pub fn from_read(path: &str, read: std::io::Result<Bytes>) -> Result<Self, Problem> {
+        let unreadable =
+            |error: std::io::Error| Problem::of_file(path, Cause::Unreadable(error.to_string()));
+        Self::from_bytes(path, read.map_err(unreadable)?)
+    }
+
     /// A file with these bytes, which must be UTF-8 and within the size limit.
     pub fn from_bytes(path: &str, bytes: Bytes) -> Result<Self, Problem> {
         if bytes.len() > limits::FILE_BYTES {

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use futures_util::future::{join_all, try_join, try_join_all};
-use segue_format::{Cause, FileName, ImagePath, Outline, PrefabName, Resolved, SceneName};
+use segue_format::{
+    Cause, FileName, ImagePath, Outline, PrefabName, Resolved, SceneName, TextFile,
+};
 
 use super::{Image, Template};
-use crate::source::{self, Source};
+use crate::source::Source;
 use crate::stage::Failure;
 use crate::types::Types;
 
@@ -148,7 +150,10 @@ impl Shelf {
         {
             return Err(Failure::Named(Cause::unknown_file(file, [])));
         }
-        Ok(Arc::new(Outline::read(source::text(file, read)?)?))
+        Ok(Arc::new(Outline::read(TextFile::from_read(
+            &file.path(),
+            read,
+        )?)?))
     }
 
     async fn images_of(&self, template: &Template) -> Result<(), Failure> {

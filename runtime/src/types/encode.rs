@@ -1,6 +1,6 @@
 //! From a Rust value to the [`Value`] that a file would hold.
 
-use bevy_reflect::{PartialReflect, ReflectRef};
+use bevy_reflect::{PartialReflect, Reflect, ReflectRef};
 use bevy_transform::components::Transform;
 use segue_format::Value;
 
@@ -12,6 +12,14 @@ impl Types {
     /// One of Bevy's transforms as the file's `Transform`.
     pub(crate) fn encode_placement(&self, transform: &Transform) -> Value {
         self.encode(ComponentIndex::PLACEMENT, &Placement::from(transform))
+    }
+
+    /// A component as a live entity would show it, so that converting a transform is no change.
+    pub(crate) fn encode_as_spawned(&self, index: ComponentIndex, value: &dyn Reflect) -> Value {
+        match value.downcast_ref::<Placement>() {
+            Some(placement) => self.encode_placement(&placement.into()),
+            None => self.encode(index, value),
+        }
     }
 
     /// A component of the type `index`, with every field written.

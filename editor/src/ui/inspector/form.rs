@@ -66,12 +66,6 @@ impl<'a, 'c> Form<'a, 'c> {
     /// If `prune`, a field that is changed to its default is left out.
     pub fn body(&mut self, ui: &mut Ui, record: Option<&Record>, value: &mut Value, prune: bool) {
         let outer = std::mem::replace(&mut self.siblings, value.clone());
-        let declared = record.map_or(&[][..], |record| &record.fields);
-        let rank = |name: &str| {
-            declared
-                .iter()
-                .position(|field| field.name.as_deref() == Some(name))
-        };
         if let Some(record) = record.filter(|record| record.is_positional()) {
             self.positional(ui, record, value);
         } else if let Value::Tuple(_, items) = value {
@@ -79,17 +73,20 @@ impl<'a, 'c> Form<'a, 'c> {
                 self.field(ui, &(index + 1).to_string(), "", &Type::Any, item)
             });
         } else {
-            for (name, field) in declared
-                .iter()
-                .filter_map(|field| Some((field.name.as_deref()?, field)))
-            {
+            let declared = record
+                .into_iter()
+                .flat_map(|record| record.fields.iter().map(move |field| (record, field)));
+            for (record, field) in declared {
+                let Some(name) = field.name.as_deref() else {
+                    continue;
+                };
                 let old = value.field(name).unwrap_or(&field.default).clone();
                 let mut new = old.clone();
                 self.field(ui, name, &field.doc, &field.ty, &mut new);
                 match new {
                     same if same == old => {}
                     default if prune && default == field.default => value.remove_field(name),
-                    new => *value.field_before(name, |other| rank(other) > rank(name)) = new,
+                    new => *record.slot(value, name) = new,
                 }
             }
             if let Value::Struct(_, written) = value {

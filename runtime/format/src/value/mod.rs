@@ -9,6 +9,9 @@ mod write;
 use bevy_reflect::Reflect;
 use smol_str::SmolStr;
 
+use crate::problem::{Cause, Result};
+use crate::syntax::Span;
+
 pub(crate) use write::Layout;
 
 /// A RON value.
@@ -68,6 +71,15 @@ impl Value {
         }
     }
 
+    /// Its name, which it must have to be a component.
+    pub fn component_name(&self) -> Result<&str> {
+        self.name().ok_or_else(|| {
+            let what = "a component, such as `Health(10)`".to_owned();
+            let found = format!("`{self}`");
+            Cause::Expected { what, found }.at(Span::default())
+        })
+    }
+
     /// The text, if it is a string.
     pub fn as_str(&self) -> Option<&str> {
         match self {
@@ -114,7 +126,7 @@ impl Value {
     }
 
     /// As [`field_mut`](Self::field_mut), but a missing field is added before the first that is `later`.
-    pub fn field_before(&mut self, name: &str, later: impl Fn(&str) -> bool) -> &mut Value {
+    pub(crate) fn field_before(&mut self, name: &str, later: impl Fn(&str) -> bool) -> &mut Value {
         let fields = self.fields_mut();
         let index = fields
             .iter()
