@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
-use segue::Image;
 use segue::source::Folder;
+use segue::{Image, Types};
 use segue_format::{Contents, FileName, ImagePath, Problem, Project, Schema, TextFile};
 use walkdir::{DirEntry, WalkDir};
 
-/// Each file of a project, with what tells that it has changed.
-pub type Listing = BTreeMap<FileName, Option<(SystemTime, u64)>>;
+/// Each file of a project, with its stamp.
+pub type Listing = BTreeMap<FileName, Stamp>;
+
+/// What tells that a file has changed.
+pub type Stamp = Option<(SystemTime, u64)>;
 
 /// The folder of the project that `path` means: that folder, one that holds it as `scenes` or
 /// `assets`, or anything inside it.
@@ -73,24 +76,38 @@ pub fn list(folder: &Folder) -> Listing {
         walk(folder.root()).filter_map(|(path, entry)| Some((FileName::from_path(&path)?, entry)));
     let images = walk(folder.assets()).filter(|(path, _)| path.to_lowercase().ends_with(".png"));
     let images = images.map(|(path, entry)| (FileName::Image(path.as_str().into()), entry));
-    let stamp = |entry: DirEntry| {
-        entry
-            .metadata()
-            .ok()
-            .and_then(|data| Some((data.modified().ok()?, data.len())))
-    };
     texts
         .chain(images)
-        .map(|(name, entry)| (name, stamp(entry)))
+        .map(|(name, entry)| (name, stamp(entry.path())))
         .collect()
 }
 
-/// What is wrong with a project's contents.
-pub fn check(folder: &Folder, contents: &Contents, schema: &Schema) -> Vec<Problem> {
+/// The stamp of the file at `path`, if there is one.
+pub fn stamp(path: &Path) -> Stamp {
+    let data = path.metadata().ok()?;
+    Some((data.modified().ok()?, data.len()))
+}
+
+/// The built-in components, and those that the project's schema file describes, if it has one.
+pub fn schema(folder: &Folder) -> Result<Schema, Problem> {
+    let built_in = Types::default().schema();
+    match std::fs::read(folder.root().join(Schema::FILE)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(built_in),
+        read => built_in.with_file(&TextFile::from_read(Schema::FILE, read.map(Into::into))?),
+    }
+}
+
+/// What is wrong with a project's contents, and with its schema file.
+pub fn check(folder: &Folder, contents: &Contents) -> Vec<Problem> {
     let open = |path: &ImagePath| {
         File::open(folder.path(&FileName::Image(path.clone()))).map(BufReader::new)
     };
-    segue_format::check(contents, schema, &|path| Image::probe(path, open(path)))
+    let (schema, broken) = match schema(folder) {
+        Ok(schema) => (schema, None),
+        Err(problem) => (Types::default().schema(), Some(problem)),
+    };
+    let problems = segue_format::check(contents, &schema, &|path| Image::probe(path, open(path)));
+    broken.into_iter().chain(problems).collect()
 }
 
 /// Everything in a project, with the `unsaved` texts in place of what is on disk.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::Entities;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -24,6 +25,8 @@ pub(crate) struct Directory {
     pub kept: HashMap<EntityId, Entity>,
     /// How many places in the draw order have been given out.
     pub spawned: u64,
+    /// The last moment before this frame's requests.
+    pub last_frame: Tick,
 }
 
 pub(crate) struct Listing {
@@ -60,6 +63,7 @@ impl Directory {
             keeper,
             kept: HashMap::default(),
             spawned: 0,
+            last_frame: Tick::default(),
         }
     }
 

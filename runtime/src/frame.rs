@@ -4,8 +4,9 @@ use bevy_ecs::message::Messages;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
+use crate::clock::FrameTime;
+use crate::host::Host;
 use crate::input::Input;
-use crate::scene::FrameTime;
 use crate::stage::{Emitted, SceneEvent, run_requests};
 
 /// The schedule that [`frame`] runs.
@@ -32,7 +33,9 @@ pub(crate) fn install(world: &mut World) {
     schedules.add_systems(
         Frame,
         (
-            run_requests.in_set(Phase::Requests),
+            run_requests
+                .run_if(not(resource_exists::<Host>))
+                .in_set(Phase::Requests),
             Input::end_frame.after(Phase::Late),
         ),
     );

@@ -34,19 +34,24 @@
 //! | hear of it | [`SceneEvent`], as a message or with an observer |
 //! | run your own systems | the [`Frame`] schedule and its [`Phase`]s, with [`Clocks`] |
 //! | refer to another entity | an [`Address`] field, with [`Addresses`] |
-//! | spawn into a scene | [`Owner`], or a parent |
+//! | spawn into a scene | [`InScene`], [`Owner`], or a parent |
+//! | run a system only in some scene | the [`conditions`] |
 //! | test a flow | a [`script::Script`] |
 
 pub mod components;
+pub mod conditions;
 pub mod draw;
+pub mod host;
 pub mod live;
 pub mod script;
 pub mod source;
 
+mod clock;
 mod data;
 mod directory;
 mod draft;
 mod frame;
+mod hide;
 mod input;
 mod load;
 mod remember;
@@ -56,20 +61,21 @@ mod spawn;
 mod stage;
 mod types;
 
+pub use clock::{Clocks, FrameTime};
 pub use data::Data;
 pub use directory::{Addresses, Asker, find};
 pub use draft::Draft;
 pub use frame::{Frame, Phase, frame};
 pub use input::Input;
 pub use load::{Image, Loader, Threads};
-pub use scene::{Activity, Clocks, DrawOrder, FrameTime, Id, Kept, Owner, Scene};
+pub use scene::{Activity, DrawOrder, Id, InScene, Kept, Owner, Scene};
 pub use segue_format::{self as format, Address, Color, ImagePath, SceneName};
 pub use setup::{Segue, Settings};
 pub use stage::{
     Action, Arrival, Curtain, Emitted, Entry, EventKind, Failure, Handle, Level, SceneEvent, Stage,
     Status,
 };
-pub use types::Types;
+pub use types::{ReflectSaved, Types};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/runtime.md")]
@@ -77,8 +83,9 @@ struct Manual;
 
 /// What most games need. None of these names is in Bevy's prelude.
 pub mod prelude {
+    pub use crate::conditions::*;
     pub use crate::{
-        Action, Address, Addresses, Clocks, Emitted, Entry, EventKind, Frame, Owner, Phase,
-        SceneEvent, Segue, Stage, Status,
+        Action, Address, Addresses, Clocks, Emitted, Entry, EventKind, Frame, InScene, Owner,
+        Phase, ReflectSaved, SceneEvent, Segue, Stage, Status,
     };
 }

@@ -10,7 +10,7 @@ use segue_format::{Error, Reader, Value};
 use crate::components::Placement;
 use crate::data::Data;
 use crate::load::Loader;
-use crate::types::{ComponentIndex, Findings, Types};
+use crate::types::{ComponentIndex, ComponentType, Findings, Types};
 
 fn types(world: &World) -> Arc<Types> {
     world.resource::<Loader>().shelf.types.clone()
@@ -21,15 +21,29 @@ pub fn component(world: &World, entity: Entity, name: &str) -> Option<Value> {
     let types = types(world);
     match types.index_of(name) {
         Some(ty) => Some(types.encode(ty, &*typed(world, entity, ty, &types)?)),
-        None => world.get::<Data>(entity)?.get(name),
+        None => Some(types.complete(world.get::<Data>(entity)?.get(name)?)),
     }
 }
 
 /// All of an entity's components that a file could name: the registered ones, then its data.
 pub fn components(world: &World, entity: Entity) -> Vec<Value> {
+    components_where(world, entity, |_| true)
+}
+
+/// As [`components`], with only those of the registered types that are `wanted`.
+pub(crate) fn components_where(
+    world: &World,
+    entity: Entity,
+    wanted: impl Fn(&ComponentType) -> bool,
+) -> Vec<Value> {
     let types = types(world);
     let data = world.get::<Data>(entity).into_iter().flat_map(Data::names);
-    let names = types.all().iter().map(|ty| ty.name).chain(data);
+    let names = types
+        .all()
+        .iter()
+        .filter(|ty| wanted(ty))
+        .map(|ty| ty.name)
+        .chain(data);
     names
         .filter_map(|name| component(world, entity, name))
         .collect()

@@ -157,7 +157,8 @@ fn changes(
     {
         authored.push(types.encode_placement(&Transform::IDENTITY));
     }
-    let mut present = live::components(world, entity);
+    let is_authored = |name| authored.iter().any(|value| value.name() == Some(name));
+    let mut present = live::components_where(world, entity, |ty| ty.saved || is_authored(ty.name));
     if let Some(mut transform) = world
         .get::<Transform>(entity)
         .copied()
@@ -188,7 +189,7 @@ fn changes(
 fn as_spawned(part: &Part, types: &Types) -> Option<Value> {
     match part {
         Part::Typed(ty, value) => Some(types.encode_as_spawned(*ty, &**value)),
-        Part::Data(component) => component.value(),
+        Part::Data(component) => component.value().map(|data| types.complete(data)),
         Part::Broken => None,
     }
 }

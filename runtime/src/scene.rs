@@ -7,10 +7,11 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
-use bevy_ecs::system::SystemParam;
 use bevy_ecs::world::DeferredWorld;
-use bevy_transform::components::Transform;
-use segue_format::{EntityId, SceneName};
+use segue_format::{Cause, EntityId, SceneName};
+
+use crate::directory::Directory;
+use crate::hide::set_hidden;
 
 /// A loaded scene, or the owner of the kept entities.
 #[derive(Component, Debug)]
@@ -51,7 +52,7 @@ pub enum Activity {
 
 /// The [`Scene`] entity that this entity belongs to, and goes with.
 ///
-/// Insert it to spawn into a scene from code. A child takes its parent's.
+/// To spawn into a scene from code, insert this or [`InScene`]. A child takes its parent's.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable, on_insert = enrol)]
 pub struct Owner(pub Entity);
@@ -78,24 +79,47 @@ pub struct DrawOrder(pub u64);
 /// This is not a Bevy relationship, since leaving one costs a search. Those that have left are
 /// weeded out when the list would have to grow.
 #[derive(Component, Default)]
-pub(crate) struct Members(Vec<Entity>);
+pub(crate) struct Members {
+    joined: Vec<Entity>,
+    /// Whether those that join are its file's, which need nothing more.
+    pub is_spawning: bool,
+}
 
-fn enrol(mut world: DeferredWorld, context: HookContext) {
-    let Some(&owner) = world.get::<Owner>(context.entity) else {
+fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(&owner) = world.get::<Owner>(entity) else {
         return;
     };
     let Some(mut members) = world.get_mut::<Members>(owner.0) else {
         return;
     };
-    if members.0.len() < members.0.capacity() {
-        return members.0.push(context.entity);
+    let is_full = members.joined.len() == members.joined.capacity();
+    members.joined.push(entity);
+    if members.is_spawning {
+        return;
     }
-    let mut list = Members::of(&world, owner.0);
-    list.reserve(list.len() + 8);
-    list.push(context.entity);
-    if let Some(mut members) = world.get_mut::<Members>(owner.0) {
-        members.0 = list;
+    if is_full {
+        let mut joined = Members::of(&world, owner.0);
+        joined.reserve(joined.len() + 8);
+        if let Some(mut members) = world.get_mut::<Members>(owner.0) {
+            members.joined = joined;
+        }
     }
+    world
+        .commands()
+        .queue(move |world: &mut World| join(world, entity));
+}
+
+/// An entity that has joined a scene brings its children, and is as hidden as the scene.
+fn join(world: &mut World, entity: Entity) {
+    let Some(&owner) = world.get::<Owner>(entity) else {
+        return;
+    };
+    let children = world
+        .get::<Children>(entity)
+        .map(|children| children.to_vec());
+    hand_down(world, children.unwrap_or_default(), owner);
+    let activity = world.get::<Scene>(owner.0).map(Scene::activity);
+    set_hidden(world, entity, activity == Some(Activity::Hidden));
 }
 
 impl Members {
@@ -103,7 +127,7 @@ impl Members {
     pub fn of(world: &World, scene: Entity) -> Vec<Entity> {
         let joined = world
             .get::<Self>(scene)
-            .map_or(&[][..], |members| &members.0);
+            .map_or(&[][..], |members| &members.joined);
         joined
             .iter()
             .copied()
@@ -111,104 +135,81 @@ impl Members {
             .collect()
     }
 
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self(Vec::with_capacity(capacity))
+    /// For a scene that is about to spawn this many entities.
+    pub fn spawning(count: usize) -> Self {
+        Self {
+            joined: Vec::with_capacity(count),
+            is_spawning: true,
+        }
     }
 }
 
-/// Gives a new child, and all under it, to its parent's owner.
+/// Gives a new child to its parent's owner.
 pub(crate) fn follow_parent(
     inserted: On<Insert<ChildOf>>,
-    entities: Query<(Option<&ChildOf>, Option<&Owner>, Option<&Kept>), Allow<Disabled>>,
-    children: Query<&Children, Allow<Disabled>>,
+    entities: Query<(Option<&ChildOf>, Option<&Owner>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    let Ok((Some(parent), ..)) = entities.get(inserted.entity) else {
-        return;
-    };
-    let Ok((_, Some(&owner), _)) = entities.get(parent.parent()) else {
-        return;
-    };
-    let mut open = Vec::new();
-    let mut next = Some(inserted.entity);
-    while let Some(entity) = next {
-        if let Ok((_, own, kept)) = entities.get(entity)
-            && own != Some(&owner)
-            && !kept.is_some_and(|kept| kept.flagged)
+    let child = inserted.entity;
+    if let Ok((Some(parent), own)) = entities.get(child)
+        && let Ok((_, Some(&owner))) = entities.get(parent.parent())
+        && own != Some(&owner)
+    {
+        commands.queue(move |world: &mut World| hand_down(world, vec![child], owner));
+    }
+}
+
+/// Gives these entities, and all under them, to `owner`. Those that are flagged to be kept stay so.
+fn hand_down(world: &mut World, mut open: Vec<Entity>, owner: Owner) {
+    let mut found = Vec::new();
+    while let Some(entity) = open.pop() {
+        if let Ok(entity) = world.get_entity(entity)
+            && entity.get() != Some(&owner)
+            && !entity.get::<Kept>().is_some_and(|kept| kept.flagged)
+            && found.first() != Some(&entity.id())
         {
-            commands.entity(entity).try_insert(owner);
-            open.extend(children.get(entity).into_iter().flatten());
+            found.push(entity.id());
+            open.extend(entity.get::<Children>().into_iter().flatten());
         }
-        next = open.pop();
     }
-}
-
-/// Marks what the stage disabled, so that what the game disabled stays so.
-#[derive(Component)]
-struct HiddenByStage;
-
-/// Changes what a scene is doing. A hidden one's entities are disabled.
-pub(crate) fn set_activity(world: &mut World, scene: Entity, activity: Activity) {
-    let Some(mut state) = world.get_mut::<Scene>(scene) else {
-        return;
-    };
-    let was_hidden = std::mem::replace(&mut state.activity, activity) == Activity::Hidden;
-    if was_hidden == (activity == Activity::Hidden) {
-        return;
-    }
-    for entity in Members::of(world, scene).into_iter().chain([scene]) {
-        let Ok(mut entity) = world.get_entity_mut(entity) else {
-            continue;
-        };
-        if !was_hidden && !entity.contains::<Disabled>() {
-            entity.insert((Disabled, HiddenByStage));
-        } else if was_hidden && entity.contains::<HiddenByStage>() {
-            entity.remove::<(Disabled, HiddenByStage)>();
-            // Propagation did not see what happened to it while it was hidden.
-            entity
-                .get_mut::<Transform>()
-                .iter_mut()
-                .for_each(Mut::set_changed);
+    // Children first, so that joining finds nothing more to hand down however deep the tree is.
+    for entity in found.into_iter().rev() {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.insert(owner);
         }
     }
 }
 
-/// The length of this frame in seconds of real time.
-#[derive(Resource, Clone, Copy, Debug, Default)]
-pub struct FrameTime(pub f32);
-
-/// Tells a system whether an entity's scene is running, and how much time has passed for it.
+/// Puts an entity, and all under it, into the loaded scene of this name: a sprite, a body or the
+/// root of some UI. It then pauses, hides and goes with that scene.
 ///
-/// ```
-/// # use segue::prelude::*;
-/// # use bevy_ecs::prelude::*;
-/// # use bevy_transform::components::Transform;
-/// fn fall(clocks: Clocks, mut bodies: Query<(&mut Transform, &Owner)>) {
-///     for (mut body, &owner) in &mut bodies {
-///         body.translation.y -= 90.0 * clocks.delta(owner);
-///     }
-/// }
-/// ```
-#[derive(SystemParam)]
-pub struct Clocks<'w, 's> {
-    time: Res<'w, FrameTime>,
-    scenes: Query<'w, 's, &'static Scene>,
+/// If the scene is not loaded, a `Failed` event says so and the entity belongs to none.
+#[derive(Component, Clone, Debug)]
+#[component(immutable, on_insert = find_scene)]
+pub struct InScene(pub SceneName);
+
+impl InScene {
+    /// Into the scene of this name. Of several copies, the highest.
+    pub fn new(scene: impl Into<SceneName>) -> Self {
+        Self(scene.into())
+    }
 }
 
-impl Clocks<'_, '_> {
-    /// Whether the scene has time and input.
-    pub fn is_running(&self, owner: Owner) -> bool {
-        self.scenes
-            .get(owner.0)
-            .is_ok_and(|scene| scene.activity == Activity::Running)
-    }
-
-    /// The seconds that this frame lasts for the scene: zero while it is paused.
-    pub fn delta(&self, owner: Owner) -> f32 {
-        if self.is_running(owner) {
-            self.time.0
-        } else {
-            0.0
+fn find_scene(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.commands().queue(move |world: &mut World| {
+        let Some(InScene(name)) = world.get(entity) else {
+            return;
+        };
+        match world.resource::<Directory>().named(name, None) {
+            Some(scene) => {
+                let owner = Owner(scene.entity);
+                world.entity_mut(entity).insert(owner);
+            }
+            None => {
+                let advice = "spawn into it on its `Loaded` event, or later";
+                let message = format!("the scene \"{name}\" is not loaded; {advice}");
+                crate::stage::report(world, Cause::Invalid(message));
+            }
         }
-    }
+    });
 }

@@ -65,13 +65,18 @@ impl Segue {
     where
         T: Component + Reflect + TypePath + GetTypeRegistration + Default,
     {
-        Arc::make_mut(&mut self.types).register::<T>();
+        self.types_mut().register::<T>();
         self
     }
 
     /// The component types that files can name.
     pub fn types(&self) -> &Types {
         &self.types
+    }
+
+    /// The same, to change.
+    pub fn types_mut(&mut self) -> &mut Types {
+        Arc::make_mut(&mut self.types)
     }
 
     /// Adds the runtime to a world and asks for the project's `start` scene, if it has one.

@@ -1,5 +1,6 @@
 //! Where files come from. The runtime opens none itself.
 
+use std::any::Any;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
@@ -7,10 +8,16 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use foldhash::HashMap;
-use segue_format::{FileName, Problem, Project, TextFile};
+use segue_format::{FileName, ImagePath, Problem, Project, TextFile};
 
 /// A read that has been asked for.
 pub type Reading<'a> = Pin<Box<dyn Future<Output = io::Result<Bytes>> + Send + 'a>>;
+
+/// An image that an engine has been asked for. It stays loaded while what this gives is kept.
+pub type Loading<'a> = Pin<Box<dyn Future<Output = io::Result<Hold>> + Send + 'a>>;
+
+/// An engine's handle to an asset.
+pub type Hold = Arc<dyn Any + Send + Sync>;
 
 /// Supplies a project's files: a folder, memory, an editor's unsaved documents.
 ///
@@ -19,11 +26,21 @@ pub type Reading<'a> = Pin<Box<dyn Future<Output = io::Result<Bytes>> + Send + '
 pub trait Source: Send + Sync + 'static {
     /// Asks for a file. The runtime polls the answer, by default on a thread of its own.
     fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a>;
+
+    /// For an engine that draws with images of its own: has it load one, and hold on to it. By
+    /// default the runtime reads and decodes the file.
+    fn load_image<'a>(&'a self, _path: &'a ImagePath) -> Option<Loading<'a>> {
+        None
+    }
 }
 
 impl<S: Source + ?Sized> Source for Arc<S> {
     fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
         (**self).read(file)
+    }
+
+    fn load_image<'a>(&'a self, path: &'a ImagePath) -> Option<Loading<'a>> {
+        (**self).load_image(path)
     }
 }
 

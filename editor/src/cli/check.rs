@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use segue::Types;
 use segue_format::{Problem, Severity, has_errors};
 
 use crate::disk;
@@ -34,7 +33,7 @@ impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let (_, folder) = disk::open_project(&super::project_root(&self.project));
         let contents = disk::contents(&folder, Default::default());
-        let problems = disk::check(&folder, &contents, &Types::default().schema());
+        let problems = disk::check(&folder, &contents);
         let mut out = std::io::BufWriter::new(stdout());
         if self.json {
             serde_json::to_writer_pretty(

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use segue::Segue;
 use segue::script::Script;
+use segue::source::Folder;
 use segue_format::{Problem, TextFile};
 
 use crate::disk;
@@ -26,7 +27,10 @@ pub(super) struct Test {
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
         let root = super::project_root(&self.project);
-        let segue = Segue::open(&root)?;
+        let (project, folder) = Folder::open(&root)?;
+        let schema = disk::schema(&folder)?;
+        let mut segue = Segue::new(project, folder);
+        segue.types_mut().assume_defaults(&schema);
         let scripts = self.scripts(&root);
         let mut failed = 0;
         for path in &scripts {

@@ -30,17 +30,11 @@ impl Checks {
         {
             return;
         }
-        let (files, schema, wake) = (
-            editor.unsaved.files().clone(),
-            editor.schema.clone(),
-            wake.clone(),
-        );
+        let (files, wake) = (editor.unsaved.files().clone(), wake.clone());
         let (sender, receiver) = channel();
         std::thread::spawn(move || {
             let contents = disk::contents(&files.folder, files.texts);
-            sender
-                .send(disk::check(&files.folder, &contents, &schema))
-                .ok();
+            sender.send(disk::check(&files.folder, &contents)).ok();
             wake();
         });
         self.running = Some(receiver);

@@ -44,6 +44,7 @@ pub struct Editor {
     folder: Folder,
     segue: Segue,
     schema: Schema,
+    schema_stamp: disk::Stamp,
     unsaved: Arc<Unsaved>,
     listing: disk::Listing,
     files: BTreeMap<FileName, OpenFile>,
@@ -63,8 +64,9 @@ impl Editor {
         let (project, folder) = disk::open_project(root);
         let unsaved = Arc::new(Unsaved::new(folder.clone()));
         let segue = Segue::new(project, unsaved.clone());
-        Self {
+        let mut editor = Self {
             schema: segue.types().schema(),
+            schema_stamp: None,
             listing: disk::list(&folder),
             view: View::new(&segue),
             files: BTreeMap::new(),
@@ -77,7 +79,9 @@ impl Editor {
             folder,
             segue,
             unsaved,
-        }
+        };
+        editor.follow_schema();
+        editor
     }
 
     /// Brings the view up to date with the commands so far, and returns the files that they changed.

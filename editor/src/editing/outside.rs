@@ -4,7 +4,7 @@ use std::io;
 
 use bytes::Bytes;
 use segue::source::Folder;
-use segue_format::FileName;
+use segue_format::{FileName, Schema};
 
 use super::history::Step;
 use super::open_file::{OpenFile, Standing, on_disk};
@@ -46,6 +46,7 @@ impl Editor {
             (self.folder, self.segue.project) = (folder, project);
             self.view = View::new(&self.segue);
         }
+        self.follow_schema();
         let listing = disk::list(&self.folder);
         let old = std::mem::replace(&mut self.listing, listing);
         let differs = |file: &&FileName| {
@@ -62,6 +63,19 @@ impl Editor {
             // A file that cannot be read just now stays as it is. Saving it reports the error.
             self.follow_disk(&file).ok();
         }
+    }
+
+    /// Takes up a changed schema file. While it is broken the last one stands, and the checks say why.
+    pub(super) fn follow_schema(&mut self) {
+        let stamp = disk::stamp(&self.folder.root().join(Schema::FILE));
+        if std::mem::replace(&mut self.schema_stamp, stamp) == stamp {
+            return;
+        }
+        if let Ok(schema) = disk::schema(&self.folder) {
+            self.segue.types_mut().assume_defaults(&schema);
+            self.schema = schema;
+        }
+        self.view_is_stale = true;
     }
 
     /// Catches an open file up with the disk. Our own writes change nothing here.

@@ -21,6 +21,7 @@ mod keys;
 mod names;
 mod problem;
 mod project;
+mod ron_file;
 mod text;
 mod value;
 

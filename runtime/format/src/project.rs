@@ -1,13 +1,12 @@
 //! `project.ron`.
 
 use indexmap::IndexMap;
-use ron::extensions::Extensions;
 use serde::Deserialize;
 
 use crate::color::Color;
 use crate::names::{InputName, SceneName, TransitionName};
-use crate::problem::{Cause, Error, Noun, Problem};
-use crate::syntax::Span;
+use crate::problem::Problem;
+use crate::ron_file;
 use crate::text::TextFile;
 
 /// The settings of a project.
@@ -26,6 +25,8 @@ pub struct Project {
     pub inputs: IndexMap<InputName, Vec<InputName>>,
     /// The transitions that requests and scenes can name.
     pub transitions: IndexMap<TransitionName, Transition>,
+    /// The program that starts the game, then its arguments. It runs in the project's folder.
+    pub run: Vec<String>,
 }
 
 impl Default for Project {
@@ -37,41 +38,20 @@ impl Default for Project {
             screen: (640, 360),
             inputs: IndexMap::new(),
             transitions: IndexMap::new(),
+            run: Vec::new(),
         }
     }
 }
 
 impl Project {
+    /// The environment variable that names a scene to open with, in place of `start`. The editor
+    /// sets it for the `run` command.
+    pub const START_VARIABLE: &str = "SEGUE_SCENE";
+
     /// Reads a project file.
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
-        file.validate().map_err(|error| file.locate(error))?;
-        let body = file.text.trim_start_matches('\u{feff}');
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let parsed = options.from_str(body);
-        parsed.map_err(|error| file.locate(from_ron(error, body, file.text.len() - body.len())))
+        ron_file::read(file)
     }
-}
-
-/// Says what `ron` found in our own words and spans. `text` starts at `offset` in its file.
-fn from_ron(error: ron::error::SpannedError, text: &str, offset: usize) -> Error {
-    let byte = |at: ron::error::Position| {
-        let line: usize = text
-            .split_inclusive('\n')
-            .take(at.line - 1)
-            .map(str::len)
-            .sum();
-        let column = text[line..].chars().take(at.col.saturating_sub(1));
-        offset + line + column.map(char::len_utf8).sum::<usize>()
-    };
-    let cause = match error.code {
-        ron::Error::NoSuchEnumVariant {
-            expected,
-            found,
-            outer,
-        } => Cause::unknown_member(&outer.unwrap_or_default(), Noun::Variant, &found, expected),
-        other => Cause::Invalid(other.to_string()),
-    };
-    cause.at(Span::new(byte(error.span.start), byte(error.span.end)))
 }
 
 /// How one scene gives way to another.

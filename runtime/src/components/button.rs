@@ -6,8 +6,9 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
 use super::{Requests, Views, Walker};
+use crate::clock::Clocks;
 use crate::input::Input;
-use crate::scene::{Clocks, DrawOrder, Owner};
+use crate::scene::{DrawOrder, Owner};
 use crate::stage::Action;
 
 /// A box that acts when it is clicked, or chosen with Tab or the arrow keys and then Enter.

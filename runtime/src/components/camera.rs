@@ -10,7 +10,8 @@ use segue_format::Address;
 
 use super::transform::{flatten, place};
 use super::visual::Region;
-use crate::directory::Addresses;
+use crate::directory::{Addresses, Directory};
+use crate::host::Host;
 use crate::scene::{DrawOrder, Owner, Scene};
 use crate::setup::Settings;
 
@@ -113,6 +114,15 @@ pub(super) fn has_moved(moved: Query<(), (With<Camera>, Changed<Transform>)>) ->
     !moved.is_empty()
 }
 
+/// Where an entity that is pinned to the screen is, in pixels from its middle with Y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pin {
+    /// The point that it is measured from.
+    pub anchor: Vec2,
+    /// Its place, with the anchor counted in.
+    pub place: GlobalTransform,
+}
+
 /// Maps entities to the screen, whose pixels count from its middle with Y up.
 #[derive(SystemParam)]
 pub(crate) struct Views<'w, 's> {
@@ -130,11 +140,21 @@ pub(crate) struct Views<'w, 's> {
     >,
     pinned: Query<'w, 's, (Entity, &'static Screen)>,
     children: Query<'w, 's, &'static Children>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    transforms: Query<'w, 's, &'static Transform>,
+    host: Option<Res<'w, Host>>,
+    directory: Res<'w, Directory>,
 }
 
 impl Views<'_, '_> {
     /// From the world to the screen, by the level's first camera. A kept camera comes last.
     pub fn of_level(&self, level: usize) -> Affine2 {
+        let is_game = |keeper: &Scene| keeper.level == level;
+        if let Some(view) = self.host.as_ref().and_then(|host| host.view)
+            && self.scenes.get(self.directory.keeper).is_ok_and(is_game)
+        {
+            return view;
+        }
         let in_level = self
             .cameras
             .iter()
@@ -155,23 +175,37 @@ impl Views<'_, '_> {
             })
     }
 
-    /// Every entity that is pinned to the screen, with the point that it is measured from.
-    pub fn pins(&self) -> EntityHashMap<Vec2> {
+    /// Every entity that is pinned to the screen. It goes by local transforms, since an engine
+    /// may have put the places that this returns into the global ones.
+    pub fn pins(&self) -> EntityHashMap<Pin> {
+        let local = |entity| {
+            GlobalTransform::from(self.transforms.get(entity).copied().unwrap_or_default())
+        };
         let mut pins = EntityHashMap::default();
         for (root, screen) in &self.pinned {
-            let mut open = vec![root];
-            while let Some(entity) = open.pop() {
-                pins.insert(entity, screen.anchor.on(self.settings.screen()));
+            let anchor = screen.anchor.on(self.settings.screen());
+            let ancestors = self.parents.iter_ancestors(root);
+            let above = ancestors.fold(GlobalTransform::IDENTITY, |inner, outer| {
+                local(outer) * inner
+            });
+            let mut open = vec![(
+                root,
+                GlobalTransform::from_translation(anchor.extend(0.0)) * above,
+            )];
+            while let Some((entity, above)) = open.pop() {
+                let place = above * local(entity);
+                pins.insert(entity, Pin { anchor, place });
                 let children = self.children.get(entity).into_iter().flatten().copied();
-                open.extend(children.filter(|&child| !self.pinned.contains(child)));
+                let riders = children.filter(|&child| !self.pinned.contains(child));
+                open.extend(riders.map(|child| (child, place)));
             }
         }
         pins
     }
 
     /// From an entity's own space to the screen.
-    pub fn to_screen(&self, pin: Option<&Vec2>, owner: Owner, global: &GlobalTransform) -> Affine2 {
+    pub fn to_screen(&self, pin: Option<&Pin>, owner: Owner, global: &GlobalTransform) -> Affine2 {
         let view = || self.of_level(self.scenes.get(owner.0).map_or(0, |scene| scene.level));
-        pin.map_or_else(view, |&pin| Affine2::from_translation(pin)) * flatten(global)
+        pin.map_or_else(|| view() * flatten(global), |pin| flatten(&pin.place))
     }
 }

@@ -5,8 +5,9 @@ use bevy_reflect::prelude::*;
 use segue_format::InputName;
 
 use super::Requests;
+use crate::clock::Clocks;
 use crate::input::Input;
-use crate::scene::{Clocks, Owner};
+use crate::scene::Owner;
 use crate::stage::Action;
 
 /// Acts when a key goes down.

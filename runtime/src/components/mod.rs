@@ -19,7 +19,7 @@ use bevy_ecs::system::SystemParam;
 pub use self::button::Button;
 pub(crate) use self::button::Focus;
 pub(crate) use self::camera::Views;
-pub use self::camera::{Anchor, Camera, Screen};
+pub use self::camera::{Anchor, Camera, Pin, Screen};
 pub use self::cue::{OnKey, Timer};
 pub(crate) use self::propagate::propagate;
 pub(crate) use self::transform::unparented;
@@ -49,9 +49,11 @@ pub(crate) fn register(types: &mut Types) {
 }
 
 /// Brings what is derived from transforms up to date: global transforms, cameras, and who stands
-/// in which trigger. It runs late in each frame, and when scenes arrive.
+/// in which trigger. It runs late in each frame, and when scenes arrive, before their `Loaded`.
+///
+/// The runtime's own systems are in [`Phase::Late`].
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Settle;
+pub struct Settle;
 
 pub(crate) fn settle(world: &mut World) {
     world.run_schedule(Settle);
@@ -63,7 +65,9 @@ pub(crate) fn install(world: &mut World) {
     let after_cameras = propagate.run_if(camera::has_moved);
     schedules.add_systems(
         Settle,
-        (propagate, camera::follow, after_cameras, trigger::cross).chain(),
+        (propagate, camera::follow, after_cameras, trigger::cross)
+            .chain()
+            .in_set(Phase::Late),
     );
     let update = (
         button::press,

@@ -9,7 +9,8 @@ use bevy_transform::components::{GlobalTransform, Transform};
 ///
 /// Files call this `Transform`. It is converted to Bevy's `Transform` on spawning.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Clone)]
+// In a registry its name would make Bevy's `Transform` ambiguous.
+#[reflect(Clone, no_auto_register)]
 #[type_path = "segue::components"]
 #[type_name = "Transform"]
 pub struct Placement {

@@ -7,8 +7,9 @@ use bevy_transform::components::{GlobalTransform, Transform};
 
 use super::Requests;
 use super::walker::{Solid, footprint};
+use crate::clock::Clocks;
 use crate::input::Input;
-use crate::scene::{Clocks, Owner};
+use crate::scene::Owner;
 use crate::stage::Action;
 
 /// A box that acts when a traveler moves into or out of it. Arriving in it does not count.

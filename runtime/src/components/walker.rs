@@ -6,8 +6,9 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
 use super::transform::{box_around, flatten, place};
+use crate::clock::Clocks;
 use crate::input::Input;
-use crate::scene::{Clocks, Owner};
+use crate::scene::Owner;
 
 /// Moves with the arrow keys or WASD, until a solid box stops it.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]

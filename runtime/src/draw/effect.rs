@@ -51,7 +51,7 @@ pub fn triangles(effect: &Effect, progress: f32) -> Vec<Triangle> {
 }
 
 /// A whole screen, moved by `offset`.
-fn sheet(fill: Fill, offset: Vec2, color: Color) -> [Triangle; 2] {
+pub fn sheet(fill: Fill, offset: Vec2, color: Color) -> [Triangle; 2] {
     [
         [Vec2::ZERO, Vec2::X, Vec2::Y],
         [Vec2::ONE, Vec2::Y, Vec2::X],

@@ -1,22 +1,20 @@
 //! Builds a [`DrawList`] from the entities.
 
-use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Affine2, FloatOrd, Rect, Vec2};
+use bevy_math::{FloatOrd, Rect, Vec2};
 use bevy_transform::components::GlobalTransform;
 use foldhash::HashMap;
 use segue_format::Color;
 
-use super::{DrawList, Item, Layer, Paint, Quad};
-use crate::components::{Button, Focus, Shape, Sprite, Text, Views, box_around, flatten};
-use crate::directory::Directory;
+use super::{DrawList, Item, Layer, Layout, Paint, Quad, Shown, layout};
+use crate::components::{Shape, Sprite, Text, box_around, flatten};
 use crate::load::{ImageState, Loader};
-use crate::scene::{Activity, DrawOrder, Owner};
+use crate::scene::{DrawOrder, Owner};
 
-/// The size and the colour of a sprite whose image is missing.
-const PLACEHOLDER: (Vec2, Color) = (Vec2::splat(16.0), Color([255, 0, 255, 255]));
+/// The size and the colour of a sprite whose image is missing. One that names none has that size too.
+pub const PLACEHOLDER: (Vec2, Color) = (Vec2::splat(16.0), Color([255, 0, 255, 255]));
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
@@ -25,8 +23,9 @@ pub(super) enum Reach {
 }
 
 pub(super) fn gather(world: &mut World, reach: Reach) -> DrawList {
+    let layout = layout(world);
     world
-        .run_system_cached_with(build, reach)
+        .run_system_cached_with(build, (reach, layout))
         .expect("the runtime is installed")
 }
 
@@ -43,18 +42,15 @@ struct Visuals<'w, 's> {
     shapes: Query<'w, 's, (Place, &'static Shape)>,
     sprites: Query<'w, 's, (Place, &'static Sprite)>,
     texts: Query<'w, 's, (Place, &'static Text)>,
-    buttons: Query<'w, 's, (Place, &'static Button)>,
-    focus: Res<'w, Focus>,
+    places: Query<'w, 's, Place>,
 }
 
 fn build(
-    In(reach): In<Reach>,
+    In((reach, layout)): In<(Reach, Layout)>,
     visuals: Visuals,
-    views: Views,
-    directory: Res<Directory>,
     mut loader: ResMut<Loader>,
 ) -> DrawList {
-    let mut sorter = Sorter::new(reach, &views, &directory);
+    let mut sorter = Sorter::new(reach, &layout);
     for (place, shape) in &visuals.shapes {
         sorter.add(&place, Paint::Shape(shape.clone()));
     }
@@ -70,19 +66,10 @@ fn build(
     for (place, text) in &visuals.texts {
         sorter.add(&place, Paint::Text(Box::new(text.clone())));
     }
-    if let Some((place, button)) = visuals
-        .focus
-        .shown()
-        .and_then(|entity| visuals.buttons.get(entity).ok())
+    if let Some((button, ring)) = &layout.ring
+        && let Ok(place) = visuals.places.get(*button)
     {
-        let ring = Shape {
-            size: button.size.abs() + 4.0,
-            fill: Color::CLEAR,
-            outline: Color::WHITE,
-            thickness: 1.0,
-            ..Shape::default()
-        };
-        sorter.add(&place, Paint::Shape(ring));
+        sorter.add(&place, Paint::Shape(ring.clone()));
     }
     sorter.finish()
 }
@@ -117,72 +104,52 @@ fn quad(sprite: &Sprite, image: Option<&ImageState>) -> Option<Quad> {
 }
 
 /// Deals items into their layers, and puts each layer in order.
-struct Sorter {
+struct Sorter<'a> {
     reach: Reach,
+    layout: &'a Layout,
     list: DrawList,
-    /// For each layer, its items with their `z` and order.
+    /// For each layer, its items with their `z` and rank.
     unsorted: Vec<Vec<((FloatOrd, u64), Item)>>,
-    /// For each owner that is shown, its level's first layer, and the first order in that level.
-    owners: EntityHashMap<(usize, u64)>,
-    pins: EntityHashMap<Vec2>,
 }
 
-impl Sorter {
-    fn new(reach: Reach, views: &Views, directory: &Directory) -> Self {
-        let mut list = DrawList {
-            screen: views.settings.screen(),
-            layers: Vec::new(),
-        };
-        let mut owners = EntityHashMap::default();
-        let shown = |scene| {
-            views
-                .scenes
-                .get(scene)
-                .ok()
-                .filter(|scene| scene.activity != Activity::Hidden)
-        };
-        let mains = (0..).map_while(|level| directory.level(level).next());
-        for main in mains.filter(|main| shown(main.entity).is_some()) {
-            let keeper = shown(directory.keeper)
-                .is_some_and(|keeper| keeper.level == main.level)
-                .then_some(directory.keeper);
-            let scenes = directory
-                .level(main.level)
-                .map(|scene| scene.entity)
-                .chain(keeper);
-            owners.extend(scenes.map(|scene| (scene, (list.layers.len(), main.first_order))));
-            let (background, view) = (
-                main.template.header().background,
-                views.of_level(main.level),
-            );
-            list.layers.push(Layer {
+impl<'a> Sorter<'a> {
+    fn new(reach: Reach, layout: &'a Layout) -> Self {
+        let layers_of = |&Shown {
+                             background, view, ..
+                         }| {
+            let world = Layer {
                 background,
                 view,
                 ..Layer::default()
-            });
-            list.layers.push(Layer {
-                pinned: true,
-                ..Layer::default()
-            });
-        }
+            };
+            [
+                world,
+                Layer {
+                    pinned: true,
+                    ..Layer::default()
+                },
+            ]
+        };
+        let layers: Vec<_> = layout.levels.iter().flat_map(layers_of).collect();
         Self {
             reach,
-            unsorted: vec![Vec::new(); list.layers.len()],
-            list,
-            owners,
-            pins: views.pins(),
+            layout,
+            unsorted: vec![Vec::new(); layers.len()],
+            list: DrawList {
+                screen: layout.screen,
+                layers,
+            },
         }
     }
 
     #[inline]
     fn add(&mut self, place: &PlaceItem, paint: Paint) {
-        let Some(&(first_layer, first_order)) = self.owners.get(&place.owner.0) else {
+        let Some(level) = self.layout.level_of(*place.owner) else {
             return;
         };
-        let pin = self.pins.get(&place.entity);
-        let index = first_layer + usize::from(pin.is_some());
-        let transform =
-            Affine2::from_translation(pin.copied().unwrap_or_default()) * flatten(place.global);
+        let pin = self.layout.pins.get(&place.entity);
+        let index = 2 * level + usize::from(pin.is_some());
+        let transform = flatten(pin.map_or(place.global, |pin| &pin.place));
         let item = Item {
             entity: place.entity,
             transform,
@@ -198,13 +165,8 @@ impl Sorter {
         if self.reach == Reach::Screen && item.rect().is_some_and(off_screen) {
             return;
         }
-        // What was kept from an earlier scene, or spawned from code, goes over this one's floor.
-        let order = match place.order {
-            Some(&DrawOrder(order)) if order >= first_order => order,
-            Some(&DrawOrder(order)) => order + u64::MAX / 2,
-            None => u64::MAX,
-        };
-        self.unsorted[index].push(((FloatOrd(place.global.translation().z), order), item));
+        let rank = self.layout.levels[level].rank(place.order.copied());
+        self.unsorted[index].push(((FloatOrd(place.global.translation().z), rank), item));
     }
 
     fn finish(mut self) -> DrawList {

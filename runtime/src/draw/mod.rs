@@ -5,6 +5,7 @@
 
 mod effect;
 mod gather;
+mod layout;
 
 use std::sync::Arc;
 
@@ -12,10 +13,12 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Rect, Vec2};
 use segue_format::Color;
 
-pub use self::effect::{Fill, Triangle, triangles};
-use crate::components::{Shape, Text, Views};
+pub use self::effect::{Fill, Triangle, sheet, triangles};
+pub use self::gather::PLACEHOLDER;
+pub use self::layout::{Layout, Shown, layout};
+use crate::components::{Shape, Text};
 use crate::load::Image;
-use crate::stage::Stage;
+use crate::stage::{Curtain, Stage};
 
 /// Everything on the screen in one frame.
 #[derive(Clone, Debug)]
@@ -101,21 +104,23 @@ impl Item {
 pub fn picture(world: &mut World) -> Picture {
     let live = visible(world);
     let stage = world.resource::<Stage>();
-    let transition = stage
-        .curtain()
-        .map(|curtain| triangles(curtain.effect(), curtain.progress()));
     Picture {
         live,
         frozen: stage.frozen.clone(),
-        transition: transition.unwrap_or_default(),
+        transition: transition(stage),
     }
+}
+
+/// What the transition shows now. Empty if none is under way.
+pub fn transition(stage: &Stage) -> Vec<Triangle> {
+    let shown = |curtain: &Curtain| triangles(curtain.effect(), curtain.progress());
+    stage.curtain().map(shown).unwrap_or_default()
 }
 
 /// The entities that are pinned to the screen, each with the point on it that it is measured from.
 pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
-    world
-        .run_system_cached(|views: Views| views.pins())
-        .expect("the runtime is installed")
+    let pins = layout(world).pins.into_iter();
+    pins.map(|(entity, pin)| (entity, pin.anchor)).collect()
 }
 
 /// What the cameras see.

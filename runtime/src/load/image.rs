@@ -46,12 +46,8 @@ fn open<R: BufRead + Seek, T>(
     file: io::Result<R>,
     read: impl FnOnce(ImageReader<R>) -> ImageResult<T>,
 ) -> Result<T, Cause> {
-    let unusable =
-        |reason| Cause::Invalid(format!("the image \"{path}\" cannot be used: {reason}"));
-    let file = file.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Cause::unknown_file(&FileName::Image(path.clone()), []),
-        _ => unusable(error.to_string()),
-    })?;
+    let file = file.map_err(|error| unreadable(path, &error))?;
+    let unusable = |reason| unusable(path, reason);
     let mut limits = Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
     let mut reader = ImageReader::with_format(file, ImageFormat::Png);
@@ -62,6 +58,17 @@ fn open<R: BufRead + Seek, T>(
         )),
         other => unusable(format!("it is not a PNG that can be read ({other})")),
     })
+}
+
+pub(super) fn unreadable(path: &ImagePath, error: &io::Error) -> Cause {
+    match error.kind() {
+        io::ErrorKind::NotFound => Cause::unknown_file(&FileName::Image(path.clone()), []),
+        _ => unusable(path, error.to_string()),
+    }
+}
+
+fn unusable(path: &ImagePath, reason: String) -> Cause {
+    Cause::Invalid(format!("the image \"{path}\" cannot be used: {reason}"))
 }
 
 impl fmt::Debug for Image {

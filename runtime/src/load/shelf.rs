@@ -9,8 +9,9 @@ use segue_format::{
     Cause, FileName, ImagePath, Outline, PrefabName, Resolved, SceneName, TextFile,
 };
 
+use super::image::unreadable;
 use super::{Image, Template};
-use crate::source::Source;
+use crate::source::{Hold, Source};
 use crate::stage::Failure;
 use crate::types::Types;
 
@@ -28,7 +29,8 @@ pub(crate) struct Shelf {
 struct Cache {
     scenes: HashMap<SceneName, Arc<Template>>,
     prefabs: HashMap<PrefabName, Arc<Outline>>,
-    images: HashMap<ImagePath, Arc<Image>>,
+    /// Each is an [`Image`], or an engine's handle to its own.
+    images: HashMap<ImagePath, Hold>,
 }
 
 impl Shelf {
@@ -167,17 +169,20 @@ impl Shelf {
     }
 
     pub async fn image(&self, path: &ImagePath) -> Result<(), Cause> {
-        if self.cached_image(path).is_some() {
+        if self.cache().images.contains_key(path) {
             return Ok(());
         }
         let file = FileName::Image(path.clone());
         file.validate()?;
-        let image = Arc::new(Image::decode(path, self.source.read(&file).await)?);
+        let image = match self.source.load_image(path) {
+            Some(loading) => loading.await.map_err(|error| unreadable(path, &error))?,
+            None => Arc::new(Image::decode(path, self.source.read(&file).await)?),
+        };
         self.cache().images.entry(path.clone()).or_insert(image);
         Ok(())
     }
 
     pub fn cached_image(&self, path: &ImagePath) -> Option<Arc<Image>> {
-        self.cache().images.get(path).cloned()
+        self.cache().images.get(path)?.clone().downcast().ok()
     }
 }

@@ -211,7 +211,15 @@ impl<'a> Worker<'a> {
     /// A component with no Rust type: its slice of the file, or its layers merged.
     fn data(&mut self, index: usize) -> Part {
         let layer = self.resolved.layers()[index];
-        if !self.passed(self.resolved.reader(layer).skip(), layer) {
+        let name = self.resolved.name_of(layer);
+        let read = match self.types.refusal(name) {
+            Some(mend) => {
+                let start = self.resolved.span_of(layer).range().start;
+                Err(Cause::Invalid(mend.to_owned()).at(Span::new(start, start + name.len())))
+            }
+            None => self.resolved.reader(layer).skip(),
+        };
+        if !self.passed(read, layer) {
             return Part::Broken;
         }
         let file = &self.resolved.file_of(layer).file.text;

@@ -63,7 +63,8 @@ impl Source for Faults {
             std::future::poll_fn(waited).await;
             match fault.fails {
                 true => Err(io::Error::other("the script made it fail")),
-                false => self.inner.read(file).await,
+                // Waited for, so that the run is the same however slow the source is.
+                false => pollster::block_on(self.inner.read(file)),
             }
         })
     }

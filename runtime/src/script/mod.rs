@@ -5,15 +5,18 @@
 
 mod expect;
 mod faults;
+mod program;
 mod run;
+
+use std::sync::Arc;
 
 use bevy_math::Vec2;
 use bevy_reflect::Reflect;
 use segue_format::syntax::{Bracket, Spanned};
 use segue_format::{Address, Cause, Problem, Reader, SceneName, TextFile, Value};
 
+pub use self::program::Program;
 pub use self::run::Run;
-use crate::setup::Segue;
 use crate::stage::{Action, Status};
 use crate::types::Types;
 
@@ -103,20 +106,16 @@ impl Script {
 
     /// Plays the script. The error is at the first step that could not be done or did not hold,
     /// and says what was found.
-    pub fn play(&self, segue: &Segue) -> Result<(), Problem> {
-        let mut segue = segue.clone();
-        segue.project.start = self
-            .start
-            .as_ref()
-            .map(|start| start.value.clone())
-            .or(segue.project.start);
+    pub fn play(&self, program: &(impl Program + Clone)) -> Result<(), Problem> {
+        let scene = self.start.as_ref().map(|start| start.value.clone());
         let failed = |span, message| self.file.locate(Cause::Invalid(message).at(span));
         let start = self
             .start
             .as_ref()
             .map(|start| start.span)
             .unwrap_or_default();
-        let mut run = Run::launch(&segue).map_err(|message| failed(start, message))?;
+        let mut run = Run::launch_at(Arc::new(program.clone()), scene)
+            .map_err(|message| failed(start, message))?;
         self.steps.iter().try_for_each(|step| {
             run.step(&step.value)
                 .map_err(|message| failed(step.span, message))

@@ -9,13 +9,12 @@ use bevy_math::Vec2;
 use bevy_transform::components::GlobalTransform;
 use segue_format::{Address, Cause, FileName, KEYS, Noun, SceneName};
 
-use super::Step;
 use super::faults::{Fault, Faults};
+use super::{Program, Step};
 use crate::components::{Button, Views};
 use crate::input::Input;
 use crate::load::{Loader, Threads};
 use crate::scene::Owner;
-use crate::setup::Segue;
 use crate::stage::{Action, Handle, SceneEvent, Stage};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -27,25 +26,34 @@ pub struct Run {
     pub world: World,
     /// What the stage has announced since the launch.
     pub events: Vec<SceneEvent>,
-    segue: Segue,
+    program: Arc<dyn Program>,
+    start: Option<SceneName>,
     faults: Arc<Faults>,
     seen: bevy_ecs::message::MessageCursor<SceneEvent>,
 }
 
 impl Run {
     /// Starts the game at the project's `start`, and settles it.
-    pub fn launch(segue: &Segue) -> Result<Self, String> {
+    pub fn launch(program: &(impl Program + Clone)) -> Result<Self, String> {
+        Self::launch_at(Arc::new(program.clone()), None)
+    }
+
+    pub(super) fn launch_at(
+        program: Arc<dyn Program>,
+        scene: Option<SceneName>,
+    ) -> Result<Self, String> {
+        let (mut world, mut segue) = program.prepare()?;
         let faults = Arc::new(Faults::new(segue.source.clone()));
-        let mut faulty = segue.clone();
-        (faulty.source, faulty.threads) = (faults.clone(), Threads::InFrame);
-        let mut world = World::new();
-        let start = faulty
+        (segue.source, segue.threads) = (faults.clone(), Threads::InFrame);
+        segue.project.start = scene.or(segue.project.start);
+        let start = segue
             .install(&mut world)
             .ok_or("neither the script nor the project names a `start` scene")?;
         let mut run = Self {
             world,
             events: Vec::new(),
-            segue: segue.clone(),
+            program,
+            start: segue.project.start,
             faults,
             seen: Default::default(),
         };
@@ -58,7 +66,7 @@ impl Run {
     /// Runs one frame of this length.
     pub fn frame(&mut self, seconds: f32) {
         self.faults.next_frame();
-        crate::frame(&mut self.world, seconds);
+        self.program.frame(&mut self.world, seconds);
         self.events.extend(
             self.seen
                 .read(self.world.resource::<Messages<SceneEvent>>())
@@ -110,21 +118,21 @@ impl Run {
             Step::Fail(name) => self.fault(name, |fault| fault.fails = true),
             Step::Allow(scene) => self.newest(scene)?.allow(),
             Step::Cancel(scene) => self.newest(scene)?.cancel(),
-            Step::Relaunch => *self = Self::launch(&self.segue)?,
+            Step::Relaunch => *self = Self::launch_at(self.program.clone(), self.start.clone())?,
             Step::Expect(expectation) => self.expect(expectation)?,
         }
         Ok(())
     }
 
     fn hold(&mut self, name: &str, frames: u32) -> Result<(), String> {
-        let mut input = self.world.resource_mut::<Input>();
+        let input = self.world.resource::<Input>();
         let key = input
             .key_for(name)
             .ok_or_else(|| Cause::unknown(Noun::Key, name, KEYS).message())?
             .to_owned();
-        input.press(&key);
+        self.program.set_key(&mut self.world, &key, true);
         self.frames(frames);
-        self.world.resource_mut::<Input>().release(&key);
+        self.program.set_key(&mut self.world, &key, false);
         Ok(())
     }
 

@@ -39,7 +39,7 @@ pub(crate) fn spawn(
         level,
         activity: Activity::Running,
     });
-    parcel.push(Members::with_capacity(count));
+    parcel.push(Members::spawning(count));
     push_parts(&mut parcel, &types, template.state());
     let scene = parcel.deliver(None);
 
@@ -61,6 +61,9 @@ pub(crate) fn spawn(
     spawner.stand_aside_for_kept(world);
     for &index in template.resolved.parents_first() {
         spawner.spawn(world, index as usize);
+    }
+    if let Some(mut members) = world.get_mut::<Members>(scene) {
+        members.is_spawning = false;
     }
     let slot = |fate| {
         if let Fate::Own(entity) = fate {

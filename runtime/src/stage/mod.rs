@@ -22,10 +22,11 @@ pub use self::curtain::Curtain;
 pub use self::event::{Emitted, EventKind, SceneEvent};
 pub use self::handle::{Failure, Handle, Status};
 use self::machine::Machine;
-pub(crate) use self::perform::run_requests;
+pub(crate) use self::perform::{report, run_requests};
 pub use self::stack::Level;
 use crate::directory::Asker;
 use crate::draw::DrawList;
+use crate::scene::Activity;
 
 /// Takes requests, and tells what is on stage.
 ///
@@ -94,6 +95,18 @@ impl Stage {
     /// The levels, bottom first.
     pub fn levels(&self) -> &[Level] {
         &self.machine.stack.levels
+    }
+
+    /// Whether a scene is in the top level, which alone has time and input.
+    pub fn is_running(&self, scene: &SceneName) -> bool {
+        self.machine.stack.top_has(scene)
+    }
+
+    /// Whether an overlay has paused the level that is shown under it.
+    pub fn is_under_overlay(&self) -> bool {
+        self.levels()
+            .iter()
+            .any(|level| level.activity == Activity::Paused)
     }
 
     /// The transition that is under way.

@@ -8,11 +8,14 @@ use segue_format::{Cause, Noun, SceneName};
 
 use super::stack::{Loaded, Step};
 use super::{Action, Emitted, EventKind, Failure, Handle, SceneEvent, Stage, Status, arrive};
+use crate::clock::FrameTime;
 use crate::directory::Directory;
+use crate::hide::set_activity;
+use crate::host::Host;
 use crate::input::Input;
 use crate::load::{Batch, Job, Loader};
 use crate::remember::{self, Memories};
-use crate::scene::{FrameTime, Scene, set_activity};
+use crate::scene::Scene;
 use crate::{components, draw, spawn};
 
 /// The load of a request that has not ended.
@@ -24,6 +27,7 @@ pub(super) struct Load {
 
 /// The first phase of a frame: everything that the requests made so far call for.
 pub(crate) fn run_requests(world: &mut World) {
+    world.resource_mut::<Directory>().last_frame = world.increment_change_tick();
     let seconds = world.resource::<FrameTime>().0;
     world.resource_mut::<Stage>().machine.begin_frame(seconds);
     (0..world.resource::<Stage>().loads.len()).for_each(|index| poll(world, index));
@@ -60,6 +64,8 @@ fn perform(world: &mut World, step: Step) {
                 .machine
                 .report(&request, result.map(|()| Loaded::default()));
         }
+        // An engine keeps the last picture itself.
+        Step::Freeze if world.contains_resource::<Host>() => {}
         Step::Freeze => {
             let picture = draw::visible(world);
             world.resource_mut::<Stage>().frozen = Some(Arc::new(picture));
@@ -177,7 +183,7 @@ fn act(world: &mut World, request: &Handle) {
 }
 
 /// Announces a failure in the top main scene.
-pub(super) fn report(world: &mut World, cause: Cause) {
+pub(crate) fn report(world: &mut World, cause: Cause) {
     let scene = world
         .resource::<Stage>()
         .machine

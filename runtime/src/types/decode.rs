@@ -103,6 +103,12 @@ impl Decoder<'_> {
             Shape::List(item) | Shape::Set(item) => self.items(reader, None, *item, target),
             Shape::Map(key, value) => self.items(reader, Some(*key), *value, target),
             Shape::Serde(deserialize, _) => by_serde(reader, deserialize, target),
+            Shape::StandIn(stand_in) => {
+                let mut written = (stand_in.written)(target);
+                self.value(reader, stand_in.form, &mut *written)?;
+                (stand_in.assign)(target, &*written);
+                Ok(())
+            }
             Shape::Closed => Err(self.unwritable(reader, form)),
         }
     }

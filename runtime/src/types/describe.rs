@@ -1,20 +1,32 @@
 //! From Rust types to the [`Schema`] that the inspector and the checks work from.
 
+use std::ops::{RangeFrom, RangeInclusive};
+
 use bevy_reflect::PartialReflect;
+use bevy_reflect::attributes::CustomAttributes;
 use segue_format::Value;
 use segue_format::schema::{self, Definition, Schema, Type};
 
-use super::Types;
 use super::form::{FormId, Forms, Record, Shape, Style, field};
+use super::{Origin, Types};
 
 impl Types {
     /// Describes every component, with its docs and defaults.
     pub fn schema(&self) -> Schema {
+        self.describe_where(|_| true)
+    }
+
+    /// Describes the game's own components, for its [schema file](Schema::to_file).
+    pub fn game_schema(&self) -> Schema {
+        self.describe_where(|origin| origin == Origin::Game)
+    }
+
+    fn describe_where(&self, wanted: impl Fn(Origin) -> bool) -> Schema {
         let mut describer = Describer {
             forms: &self.forms,
             schema: Schema::default(),
         };
-        for component in &self.components {
+        for component in self.components.iter().filter(|ty| wanted(ty.origin)) {
             let default = component.default.default();
             let form = &self.forms[component.form];
             let record = match &form.shape {
@@ -52,6 +64,7 @@ impl Describer<'_> {
             Shape::Option(inner) => Type::Option(self.ty(*inner).into()),
             Shape::List(item) | Shape::Set(item) => Type::List(self.ty(*item).into()),
             Shape::Map(key, value) => Type::Map(self.ty(*key).into(), self.ty(*value).into()),
+            Shape::StandIn(stand_in) => self.ty(stand_in.form),
             Shape::Serde(..) | Shape::Closed => Type::Any,
             Shape::Record(record) if record.style == Style::Vector => {
                 let labels = record.fields.iter().map(|field| field.name.into());
@@ -88,7 +101,7 @@ impl Describer<'_> {
         let describe = |(index, part): (usize, &super::form::Field)| schema::Field {
             name: (written.style == Style::Named).then(|| part.name.into()),
             doc: summary(part.doc),
-            ty: self.ty(part.form),
+            ty: within(self.ty(part.form), part.attributes.and_then(range)),
             default: match default {
                 Some(default) => forms.encode(part.form, field(default, index)),
                 None => forms
@@ -102,6 +115,38 @@ impl Describer<'_> {
             doc: summary(record.doc),
             fields,
         }
+    }
+}
+
+/// The bounds in a field's `#[reflect(@0..=10)]` or `#[reflect(@0.5..)]`.
+fn range(attributes: &CustomAttributes) -> Option<(f64, f64)> {
+    // By way of text, so that the `f32` 0.1 is 0.1.
+    let wide = |bound: &dyn ToString| bound.to_string().parse::<f64>().ok();
+    macro_rules! find {
+        ($($number:ty)*) => {$(
+            if let Some(range) = attributes.get::<RangeInclusive<$number>>() {
+                return wide(range.start()).zip(wide(range.end())).filter(|(min, max)| min <= max);
+            }
+            if let Some(range) = attributes.get::<RangeFrom<$number>>() {
+                return wide(&range.start).zip(Some(f64::INFINITY));
+            }
+        )*};
+    }
+    find!(f32 f64 u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+    None
+}
+
+/// Puts a range on the numbers in a type.
+fn within(ty: Type, range: Option<(f64, f64)>) -> Type {
+    let inside = |inner: Box<Type>| Box::new(within(*inner, range));
+    match (ty, range) {
+        (number @ (Type::Int(..) | Type::Float), Some((min, max))) => {
+            Type::Within(number.into(), min, max)
+        }
+        (Type::Option(inner), _) => Type::Option(inside(inner)),
+        (Type::List(item), _) => Type::List(inside(item)),
+        (Type::Vector(item, labels), _) => Type::Vector(inside(item), labels),
+        (other, _) => other,
     }
 }
 

@@ -71,6 +71,9 @@ impl Forms {
                 entries.sort_by_cached_key(|(key, _)| key.to_string());
                 Value::Map(entries)
             }
+            (Shape::StandIn(stand_in), _) => {
+                self.encode(stand_in.form, &*(stand_in.written)(value))
+            }
             (Shape::Serde(_, serialize), _) => {
                 let text = value
                     .try_as_reflect()

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::ops::Index;
 
 use bevy_reflect::array::DynamicArray;
+use bevy_reflect::attributes::CustomAttributes;
 use bevy_reflect::enums::{DynamicEnum, DynamicVariant, EnumInfo, VariantInfo};
 use bevy_reflect::list::DynamicList;
 use bevy_reflect::map::DynamicMap;
@@ -19,6 +20,7 @@ use bevy_reflect::{
 use foldhash::HashMap;
 
 use super::leaf::Leaf;
+use super::stand_in::StandIn;
 
 /// Marks a variant whose one field, a struct, has its own fields written directly in the variant:
 /// `Go(scene: "cave")` for `Go(Entry)`.
@@ -40,7 +42,7 @@ pub(super) struct Form {
     pub info: Option<&'static TypeInfo>,
     pub shape: Shape,
     pub from_reflect: Option<ReflectFromReflect>,
-    default: Option<ReflectDefault>,
+    pub default: Option<ReflectDefault>,
 }
 
 #[derive(Clone)]
@@ -54,6 +56,8 @@ pub(super) enum Shape {
     Map(FormId, FormId),
     /// A type that reflection cannot see into, but serde can.
     Serde(ReflectDeserialize, ReflectSerialize),
+    /// A type that is written as another.
+    StandIn(StandIn),
     /// A type that cannot be written in a file.
     Closed,
 }
@@ -84,6 +88,8 @@ pub(super) struct Field {
     pub name: &'static str,
     pub doc: &'static str,
     pub form: FormId,
+    /// What `#[reflect(@…)]` says of it.
+    pub attributes: Option<&'static CustomAttributes>,
 }
 
 impl Index<FormId> for Forms {
@@ -100,19 +106,25 @@ impl Forms {
         if let Some(&id) = self.by_type.get(&ty) {
             return id;
         }
-        let id = FormId(self.forms.len());
         let info = registry.get_type_info(ty);
-        self.by_type.insert(ty, id);
-        self.forms.push(Form {
+        let unexamined = Form {
             info,
             shape: Shape::Closed,
             from_reflect: registry.get_type_data(ty).cloned(),
             default: registry.get_type_data(ty).cloned(),
-        });
+        };
+        let id = self.insert(ty, unexamined);
         if let Some(info) = info {
             self.forms[id.0].shape =
                 Leaf::of(ty).map_or_else(|| self.shape(info, registry), Shape::Leaf);
         }
+        id
+    }
+
+    pub fn insert(&mut self, ty: TypeId, form: Form) -> FormId {
+        let id = FormId(self.forms.len());
+        self.by_type.insert(ty, id);
+        self.forms.push(form);
         id
     }
 
@@ -151,6 +163,7 @@ impl Forms {
                     name: "",
                     doc: "",
                     form: self.add(array.item_ty().id(), registry),
+                    attributes: None,
                 };
                 record("", Style::Positional, vec![item; array.capacity()])
             }
@@ -200,28 +213,30 @@ impl Forms {
         info.iter().map(record).collect()
     }
 
-    fn named<'a>(
+    fn named(
         &mut self,
-        fields: impl Iterator<Item = &'a NamedField>,
+        fields: impl Iterator<Item = &'static NamedField>,
         registry: &TypeRegistry,
     ) -> Vec<Field> {
-        let field = |field: &NamedField| Field {
+        let field = |field: &'static NamedField| Field {
             name: field.name(),
             doc: field.docs().unwrap_or_default(),
             form: self.add(field.type_id(), registry),
+            attributes: Some(field.custom_attributes()),
         };
         fields.map(field).collect()
     }
 
-    fn unnamed<'a>(
+    fn unnamed(
         &mut self,
-        fields: impl Iterator<Item = &'a UnnamedField>,
+        fields: impl Iterator<Item = &'static UnnamedField>,
         registry: &TypeRegistry,
     ) -> Vec<Field> {
-        let field = |field: &UnnamedField| Field {
+        let field = |field: &'static UnnamedField| Field {
             name: "",
             doc: field.docs().unwrap_or_default(),
             form: self.add(field.type_id(), registry),
+            attributes: Some(field.custom_attributes()),
         };
         fields.map(field).collect()
     }
@@ -262,7 +277,7 @@ impl Forms {
             (Shape::List(_), _) => Box::new(DynamicList::default()),
             (Shape::Set(_), _) => Box::new(DynamicSet::default()),
             (Shape::Map(..), _) => Box::new(DynamicMap::default()),
-            (Shape::Serde(..) | Shape::Closed, _) => return None,
+            (Shape::Serde(..) | Shape::StandIn(_) | Shape::Closed, _) => return None,
         };
         let concrete = form
             .from_reflect

@@ -5,9 +5,11 @@
 
 mod decode;
 mod describe;
+mod discover;
 mod encode;
 mod form;
 mod leaf;
+mod stand_in;
 
 use std::any::TypeId;
 
@@ -16,9 +18,10 @@ use bevy_ecs::reflect::ReflectComponent;
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{CreateTypeData, GetTypeRegistration, Reflect, TypePath, TypeRegistry};
 use foldhash::HashMap;
-use segue_format::{Reader, Result};
+use segue_format::{Reader, Result, Schema, Value};
 
 pub(crate) use self::decode::Findings;
+pub use self::discover::ReflectSaved;
 pub(crate) use self::form::Inline;
 use self::form::{FormId, Forms};
 
@@ -28,6 +31,10 @@ pub struct Types {
     forms: Forms,
     components: Vec<ComponentType>,
     by_name: HashMap<&'static str, ComponentIndex>,
+    /// Names that cannot be used as things stand, each with the mend.
+    refused: HashMap<&'static str, String>,
+    /// Data components that a schema describes, with every field at its default.
+    data_defaults: HashMap<String, Value>,
 }
 
 /// A position in [`Types`].
@@ -45,8 +52,19 @@ pub(crate) struct ComponentType {
     pub name: &'static str,
     /// How to reach it on an entity. The file's `Transform` has none: it lives as Bevy's.
     pub reflect: Option<ReflectComponent>,
+    /// Whether it is remembered on an entity whose file does not write it.
+    pub saved: bool,
+    origin: Origin,
     default: ReflectDefault,
     form: FormId,
+}
+
+/// Whose a type is.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    BuiltIn,
+    Engine,
+    Game,
 }
 
 /// Bevy's components that the runtime itself puts on every entity.
@@ -58,6 +76,9 @@ impl Default for Types {
         let mut types = Self::empty();
         types.add::<crate::components::Placement>(None);
         crate::components::register(&mut types);
+        for built_in in &mut types.components {
+            built_in.origin = Origin::BuiltIn;
+        }
         types
     }
 }
@@ -68,6 +89,8 @@ impl Types {
             forms: Forms::default(),
             components: Vec::new(),
             by_name: HashMap::default(),
+            refused: HashMap::default(),
+            data_defaults: HashMap::default(),
         }
     }
 
@@ -98,12 +121,26 @@ impl Types {
              and #[type_name = \"…\"]",
             T::type_path(),
         );
-        self.by_name
-            .insert(name, ComponentIndex(self.components.len() as u32));
         let default = <ReflectDefault as CreateTypeData<T>>::create_type_data(());
+        self.push(name, form, reflect, default, Origin::Game, true);
+    }
+
+    fn push(
+        &mut self,
+        name: &'static str,
+        form: FormId,
+        reflect: Option<ReflectComponent>,
+        default: ReflectDefault,
+        origin: Origin,
+        saved: bool,
+    ) {
+        let index = ComponentIndex(self.components.len() as u32);
+        self.by_name.insert(name, index);
         self.components.push(ComponentType {
             name,
             reflect,
+            saved,
+            origin,
             default,
             form,
         });
@@ -135,6 +172,30 @@ impl Types {
                 .next()
                 .map_or(Ok(value), Err)
         }
+    }
+
+    /// Gives the fields that data components leave out the defaults that `schema` has for them, as
+    /// their Rust types would.
+    pub fn assume_defaults(&mut self, schema: &Schema) {
+        let described = schema.components.iter();
+        self.data_defaults = described
+            .map(|(name, record)| (name.to_string(), record.defaults()))
+            .collect();
+    }
+
+    /// A data component with the defaults that are known for it filled in.
+    pub(crate) fn complete(&self, data: Value) -> Value {
+        let Some(defaults) = data.name().and_then(|name| self.data_defaults.get(name)) else {
+            return data;
+        };
+        let mut whole = defaults.clone();
+        whole.overlay(&data);
+        whole
+    }
+
+    /// Why files cannot use a name that no component has.
+    pub(crate) fn refusal(&self, name: &str) -> Option<&str> {
+        self.refused.get(name).map(String::as_str)
     }
 
     #[inline]

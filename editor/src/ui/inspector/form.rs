@@ -165,7 +165,9 @@ impl<'a, 'c> Form<'a, 'c> {
                 _ = ui.checkbox(flag, "").accessible_name(path)
             }
             (Type::Int(..), Value::Int(_))
+            | (Type::Within(..), Value::Int(_) | Value::Float(_))
             | (Type::Float | Type::Any, Value::Int(_) | Value::Float(_)) => {
+                literal::slider(ui, path, ty, value);
                 literal::number(ui, path, "", ty, value, ui.available_width());
             }
             (Type::Vector(item, labels), Value::Tuple(None, items))

@@ -2,11 +2,41 @@
 
 use std::cell::Cell;
 
-use eframe::egui::{self, DragValue, RichText, TextEdit, Ui};
+use eframe::egui::{self, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
 use segue_format::schema::Type;
 use segue_format::{Cause, Color, Value};
 
 use crate::ui::theme;
+
+/// A slider for a number with both ends to its range. It leaves room for the [`number`].
+pub(super) fn slider(ui: &mut Ui, name: &str, ty: &Type, value: &mut Value) {
+    let (ty, range) = ty.unbounded();
+    let range = range.filter(|range| (range.end() - range.start()).is_finite());
+    let (Some(range), Some(mut number)) = (range, value.as_f64()) else {
+        return;
+    };
+    let slider = Slider::new(&mut number, range)
+        .show_value(false)
+        .clamping(SliderClamping::Edits);
+    let slider = if *ty == Type::Float {
+        slider
+    } else {
+        slider.integer()
+    };
+    ui.spacing_mut().slider_width = (ui.available_width() - 64.0).max(24.0);
+    let response = ui
+        .scope_builder(steady(ui, (name, "slider")), |ui| ui.add(slider))
+        .inner;
+    if response.accessible_name(format!("Slide {name}")).changed() {
+        *value = number.into();
+    }
+}
+
+/// A widget's id is otherwise counted from its neighbours, and would change under the pointer when
+/// the first edit brings a revert button.
+fn steady(ui: &Ui, name: impl egui::AsIdSalt) -> egui::UiBuilder {
+    egui::UiBuilder::new().scope_id(ui.make_persistent_id(name))
+}
 
 pub(super) fn number(
     ui: &mut Ui,
@@ -20,6 +50,7 @@ pub(super) fn number(
     let Some(old) = value.as_f64().filter(|number| number.abs() < 1e15) else {
         return ron(ui, name, value);
     };
+    let (ty, range) = ty.unbounded();
     let mut new = old;
     let speed = if old.abs() < 4.0 && *ty == Type::Float {
         0.05
@@ -43,15 +74,15 @@ pub(super) fn number(
             .clamp_existing_to_range(false)
             .max_decimals(0);
     }
+    if let Some(range) = range {
+        drag = drag.range(range).clamp_existing_to_range(false);
+    }
     if !prefix.is_empty() {
         drag = drag.prefix(RichText::new(format!("{prefix} ")).weak());
     }
-    // Its id is otherwise counted from its neighbours, and would change under the pointer when the
-    // first edit brings a revert button.
-    let steady = egui::UiBuilder::new().scope_id(ui.make_persistent_id(name));
     let size = [width.max(24.0), ui.spacing().interact_size.y];
     let response = ui
-        .scope_builder(steady, |ui| ui.add_sized(size, drag))
+        .scope_builder(steady(ui, name), |ui| ui.add_sized(size, drag))
         .inner
         .accessible_name(name);
     if let Some(complaint) = complaint.take().filter(|_| !response.has_focus()) {

@@ -7,7 +7,7 @@ use crate::problem::{Cause, Error, Noun, Result};
 use crate::syntax::{Bracket, Reader};
 use crate::text::TextFile;
 
-const FIELDS: [&str; 7] = [
+const FIELDS: [&str; 8] = [
     "version",
     "name",
     "start",
@@ -15,6 +15,7 @@ const FIELDS: [&str; 7] = [
     "screen",
     "inputs",
     "transitions",
+    "run",
 ];
 
 type Exists<'a> = &'a dyn Fn(&str) -> Result<(), Cause>;

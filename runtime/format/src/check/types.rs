@@ -62,6 +62,16 @@ impl<'a> TypeCheck<'a> {
             Type::Bool => reader.bool().map(drop),
             Type::Int(min, max) => reader.integer(*min, *max).map(drop),
             Type::Float => reader.float::<f64>().map(drop),
+            &Type::Within(ref number, min, max) => {
+                let written = reader.clone().spanned(Reader::float::<f64>);
+                self.value(reader, number)?;
+                let outside = written
+                    .ok()
+                    .filter(|found| !(min..=max).contains(&found.value));
+                self.errors
+                    .extend(outside.map(|found| Cause::OutOfRange { min, max }.at(found.span)));
+                Ok(())
+            }
             Type::Char => reader.char().map(drop),
             Type::Text(Meaning::Words) => reader.string().map(drop),
             Type::Text(Meaning::Color) => Color::read(reader).map(drop),

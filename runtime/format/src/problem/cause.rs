@@ -54,6 +54,8 @@ pub enum Cause {
     BadPath { path: SmolStr, reason: &'static str },
     #[error("\"{0}\" is not a colour")]
     BadColor(String),
+    #[error("this number is meant to be from {min} to {max}")]
+    OutOfRange { min: f64, max: f64 },
     #[error("this {noun} contains itself: {}", chain.join(" > "))]
     Cycle { noun: Noun, chain: Vec<String> },
     #[error("this override has no effect, because the prefab has no \"{name}\"")]
@@ -94,6 +96,7 @@ pub enum Noun {
     Component,
     Field,
     Variant,
+    Type,
 }
 
 impl std::fmt::Display for Noun {
@@ -172,6 +175,7 @@ impl Cause {
                 ..
             }
             | Self::NearComponent { .. }
+            | Self::OutOfRange { .. }
             | Self::UnboundAddress { .. }
             | Self::OrphanOverride { .. } => Severity::Warning,
             _ => Severity::Error,
@@ -193,6 +197,7 @@ impl Cause {
             Self::Invalid(_) | Self::BadColor(_) => "bad-value",
             Self::NewerVersion(_) => "newer-version",
             Self::NearComponent { .. } => "unknown-component",
+            Self::OutOfRange { .. } => "out-of-range",
             Self::BadId(_) => "bad-id",
             Self::BadPath { .. } => "bad-path",
             Self::OrphanOverride { .. } => "orphan-override",

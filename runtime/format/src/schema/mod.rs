@@ -1,13 +1,18 @@
 //! Descriptions of component types, for those who have no Rust type to ask: the inspector and
 //! the checks.
 
+mod file;
+
+use std::ops::RangeInclusive;
+
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::value::Value;
 
 /// The components that a program knows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {
     /// Each component, by the name that files use. Its definition's fields are what stands in its
     /// parentheses.
@@ -17,7 +22,7 @@ pub struct Schema {
 }
 
 /// The type of a field.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Type {
     /// `true` or `false`.
     Bool,
@@ -25,6 +30,8 @@ pub enum Type {
     Int(i128, i128),
     /// Any number.
     Float,
+    /// A number of this type that is meant to lie from the first bound to the second.
+    Within(Box<Type>, f64, f64),
     /// One character.
     Char,
     /// A string, and what it means.
@@ -46,7 +53,7 @@ pub enum Type {
 }
 
 /// What a string stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Meaning {
     /// Itself.
     Words,
@@ -67,7 +74,7 @@ pub enum Meaning {
 }
 
 /// A struct or an enum.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
     /// A struct, a tuple or an array.
     Struct(Record),
@@ -76,30 +83,80 @@ pub enum Definition {
 }
 
 /// A component, a struct or a variant.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Record {
     /// Its name. Empty for a tuple or an array.
     pub name: SmolStr,
     /// What it is for.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub doc: String,
     /// Its fields, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Field>,
 }
 
 /// One field of a [`Record`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Field {
     /// Its name, unless it is known by its position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<SmolStr>,
     /// What it is for.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub doc: String,
     /// Its type.
+    #[serde(rename = "type")]
     pub ty: Type,
     /// What it is when left out.
+    #[serde(
+        default,
+        serialize_with = "file::write_value",
+        deserialize_with = "file::read_value"
+    )]
     pub default: Value,
 }
 
+impl Type {
+    /// The type without its range, and the range.
+    pub fn unbounded(&self) -> (&Self, Option<RangeInclusive<f64>>) {
+        match self {
+            Self::Within(number, min, max) => (number, Some(*min..=*max)),
+            other => (other, None),
+        }
+    }
+}
+
+impl Definition {
+    /// The struct, or the variants.
+    fn records(&self) -> &[Record] {
+        match self {
+            Self::Struct(record) => std::slice::from_ref(record),
+            Self::Enum(_, variants) => variants,
+        }
+    }
+
+    fn records_mut(&mut self) -> &mut [Record] {
+        match self {
+            Self::Struct(record) => std::slice::from_mut(record),
+            Self::Enum(_, variants) => variants,
+        }
+    }
+}
+
 impl Record {
+    /// It with every field written, at its default.
+    pub fn defaults(&self) -> Value {
+        let named = |field: &Field| Some((field.name.clone()?, field.default.clone()));
+        match self.blank() {
+            Value::Struct(name, _) => {
+                Value::Struct(name, self.fields.iter().filter_map(named).collect())
+            }
+            whole => whole,
+        }
+    }
+
     /// Whether its fields are known by position, as in `Health(10)`.
     pub fn is_positional(&self) -> bool {
         self.fields
@@ -150,10 +207,11 @@ impl Schema {
             Type::Bool => Value::Bool(false),
             Type::Int(min, max) => Value::Int(0.clamp(*min, *max)),
             Type::Float => Value::Int(0),
+            Type::Within(_, min, max) => 0.0_f64.clamp(*min, *max).into(),
             Type::Char => Value::Char(' '),
             Type::Text(Meaning::Color) => "#ffffff".into(),
             Type::Text(_) => "".into(),
-            Type::Vector(_, labels) => Value::Tuple(None, vec![Value::Int(0); labels.len()]),
+            Type::Vector(item, labels) => Value::Tuple(None, vec![self.blank(item); labels.len()]),
             Type::Option(_) => Value::NONE,
             Type::List(_) => Value::List(Vec::new()),
             Type::Map(..) => Value::Map(Vec::new()),

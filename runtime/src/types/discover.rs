@@ -1,0 +1,94 @@
+//! Finds a program's components in its type registry, so that none is registered twice.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::reflect::{ReflectComponent, ReflectResource};
+use bevy_reflect::std_traits::ReflectDefault;
+use bevy_reflect::{CreateTypeData, TypeRegistration, TypeRegistry};
+
+use super::{Origin, RESERVED, Types};
+
+/// `#[reflect(Saved)]` has a component remembered even where no file put it, as when the game
+/// marks a chest as opened. What a file wrote, and what was registered by hand, always is.
+#[derive(Clone)]
+pub struct ReflectSaved;
+
+impl<T> CreateTypeData<T> for ReflectSaved {
+    fn create_type_data((): ()) -> Self {
+        Self
+    }
+}
+
+impl Types {
+    /// Lets files name every component in `registry` that has `#[reflect(Component, Default)]`.
+    ///
+    /// A name that is taken already stays as it is. A file that uses a name which several
+    /// components share, or that of a type without those attributes, fails with the mend.
+    ///
+    /// `is_engine` tells the engine's crates from the game's. The engine's types are not the game's
+    /// to mend or to export, and leave their names free unless they can be used.
+    pub fn discover(&mut self, registry: &TypeRegistry, is_engine: impl Fn(&str) -> bool) {
+        let origin = |ty: &TypeRegistration| match ty.type_info().ty().crate_name() {
+            None | Some("core" | "alloc" | "std" | "glam" | "segue" | "segue_format") => {
+                Origin::Engine
+            }
+            Some(name) if is_engine(name) => Origin::Engine,
+            Some(_) => Origin::Game,
+        };
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for ty in registry
+            .iter()
+            .filter(|ty| !ty.contains::<ReflectResource>())
+        {
+            let name = ty.type_info().ty().short_path();
+            let is_free = self.index_of(name).is_none() && !RESERVED.contains(&name);
+            if is_free
+                && !name.contains('<')
+                && (origin(ty) == Origin::Game || usable(ty).is_some())
+            {
+                by_name.entry(name).or_default().push(ty);
+            }
+        }
+        for (name, mut namesakes) in by_name {
+            namesakes.sort_by_key(|ty| ty.type_info().type_path());
+            // The game's own component may share its name with a type that is not one.
+            if namesakes
+                .iter()
+                .any(|ty| ty.contains::<ReflectComponent>() && origin(ty) == Origin::Game)
+            {
+                namesakes.retain(|ty| ty.contains::<ReflectComponent>());
+            }
+            let mend = match (namesakes.as_slice(), usable(namesakes[0])) {
+                (&[only], Some((reflect, default))) => {
+                    let form = self.forms.add(only.type_id(), registry);
+                    let saved = only.contains::<ReflectSaved>();
+                    self.push(name, form, Some(reflect), default, origin(only), saved);
+                    continue;
+                }
+                (&[only], None) => lacks_attributes(only),
+                (several, _) => is_ambiguous(name, several),
+            };
+            self.refused.insert(name, mend);
+        }
+    }
+}
+
+fn usable(ty: &TypeRegistration) -> Option<(ReflectComponent, ReflectDefault)> {
+    ty.data().cloned().zip(ty.data().cloned())
+}
+
+fn lacks_attributes(ty: &TypeRegistration) -> String {
+    format!(
+        "`{}` cannot be loaded as it is declared; give it `#[derive(Component, Reflect, Default)]` \
+         and `#[reflect(Component, Default)]`",
+        ty.type_info().type_path()
+    )
+}
+
+fn is_ambiguous(name: &str, types: &[&TypeRegistration]) -> String {
+    let paths: Vec<_> = types.iter().map(|ty| ty.type_info().type_path()).collect();
+    format!(
+        "`{name}` could be `{}`; choose one with `.register::<…>()` on the plugin, or rename yours",
+        paths.join("` or `")
+    )
+}
