@@ -11,7 +11,6 @@ use segue::components::{Align, Text};
 
 use super::gpu::{Gpu, Texture};
 
-const LINE_HEIGHT: f32 = 1.2;
 const ATLAS_SIDE: u32 = 2048;
 
 static FONT: LazyLock<FontRef> = LazyLock::new(|| {
@@ -28,7 +27,7 @@ fn lines(text: &Text) -> impl Iterator<Item = (&str, Rect)> {
     let advance = FONT
         .as_scaled(scale(text.size))
         .h_advance(FONT.glyph_id('0'));
-    let height = text.size * LINE_HEIGHT;
+    let height = text.size * Text::LINE_HEIGHT;
     let top = text.text.lines().count() as f32 * height / 2.0;
     text.text.lines().enumerate().map(move |(number, line)| {
         let width = line.chars().count() as f32 * advance;

@@ -105,6 +105,11 @@ pub struct Text {
     pub align: Align,
 }
 
+impl Text {
+    /// From one line to the next, as a multiple of the size.
+    pub const LINE_HEIGHT: f32 = 1.2;
+}
+
 impl Default for Text {
     fn default() -> Self {
         Self {

@@ -1,0 +1,37 @@
+//! Writes the game's components into its project, for the editor.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use bevy::asset::AssetPath;
+use bevy::asset::io::file::FileAssetReader;
+use bevy::prelude::*;
+use segue::Types;
+use segue::format::Schema;
+
+/// Where the schema file of the project in `folder` is on disk.
+pub(crate) fn path(assets: &AssetPlugin, folder: &AssetPath) -> PathBuf {
+    let root = FileAssetReader::get_base_path().join(&assets.file_path);
+    root.join(folder.path()).join(Schema::FILE)
+}
+
+/// The game plays on if this fails.
+pub(crate) fn write(path: &Path, types: &Types) {
+    if let Err(error) = replace(path, &types.game_schema().to_file()) {
+        error!("{} was not exported: {error}", path.display());
+    }
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    match fs::read_to_string(path) {
+        Ok(old) if old.lines().eq(text.lines()) => Ok(()),
+        Ok(old) if !Schema::is_exported(&old) => Err(io::Error::other(
+            "it was written by hand; move it away to have it replaced",
+        )),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => {
+            info!("exporting the game's components to {}", path.display());
+            fs::write(path, text)
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A project's files and images, by way of Bevy's asset server.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::asset::io::AssetReaderError;
+use bevy::asset::{AssetLoadError, AssetPath, WaitForAssetError};
+use bevy::image::{ImageLoaderSettings, ImageSampler};
+use bevy::prelude::*;
+use bevy::tasks::block_on;
+use segue::ImagePath;
+use segue::format::{Cause, FileName, Problem, Project, TextFile};
+use segue::source::{Hold, Loading, Reading, Source};
+
+#[derive(Resource, Clone)]
+pub(crate) struct Files {
+    server: AssetServer,
+    root: AssetPath<'static>,
+    assets: AssetPath<'static>,
+}
+
+impl Files {
+    /// Reads the `project.ron` in `root`, and returns it with its files.
+    pub fn open(
+        server: &AssetServer,
+        root: &AssetPath<'static>,
+    ) -> Result<(Project, Self), Problem> {
+        let mut files = Self {
+            server: server.clone(),
+            root: root.clone(),
+            assets: root.clone(),
+        };
+        let name = FileName::Project.path();
+        let project = Project::read(&TextFile::from_read(
+            &name,
+            block_on(files.read(&FileName::Project)),
+        )?)?;
+        files.assets = inside(root, &project.assets);
+        if files.assets.is_unapproved() || Path::new(&project.assets).has_root() {
+            let message = format!(
+                "`assets` is \"{}\", which Bevy cannot reach; set `AssetPlugin::file_path` to a \
+                 folder that holds both it and the project, and name the project's with \
+                 `SeguePlugin::in_folder`",
+                project.assets
+            );
+            return Err(Problem::of_file(&name, Cause::Invalid(message)));
+        }
+        Ok((project, files))
+    }
+
+    /// Starts loading an image, unless the path is empty or leads outside the project.
+    pub fn image(&self, path: &ImagePath) -> Handle<Image> {
+        if FileName::Image(path.clone()).validate().is_err() {
+            return default();
+        }
+        let crisp = |settings: &mut ImageLoaderSettings| {
+            // As the editor shows it, unless a meta file says otherwise.
+            if matches!(settings.sampler, ImageSampler::Default) {
+                settings.sampler = ImageSampler::nearest();
+            }
+        };
+        self.server
+            .load_builder()
+            .with_settings(crisp)
+            .load(inside(&self.assets, path))
+    }
+
+    /// What a file calls this image. Empty if it is not one of the project's.
+    pub fn path_of(&self, image: &Handle<Image>) -> ImagePath {
+        let path = image
+            .path()
+            .and_then(|path| path.path().strip_prefix(self.assets.path()).ok());
+        let parts = path
+            .into_iter()
+            .flatten()
+            .map(|part| part.to_string_lossy());
+        parts.collect::<Vec<_>>().join("/").as_str().into()
+    }
+}
+
+/// Not parsed as an asset path, in which `#` would start a label.
+fn inside(folder: &AssetPath, path: &str) -> AssetPath<'static> {
+    folder.resolve(&AssetPath::from_path(Path::new(path)))
+}
+
+impl Source for Files {
+    fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
+        let is_image = matches!(file, FileName::Image(_));
+        let path = inside(
+            if is_image { &self.assets } else { &self.root },
+            &file.path(),
+        );
+        Box::pin(async move {
+            let source = self
+                .server
+                .get_source(path.source())
+                .map_err(io::Error::other)?;
+            let reader = source.reader().read(path.path()).await;
+            let mut bytes = Vec::new();
+            reader
+                .map_err(|error| to_io(&error))?
+                .read_to_end(&mut bytes)
+                .await?;
+            Ok(bytes.into())
+        })
+    }
+
+    fn load_image<'a>(&'a self, path: &'a ImagePath) -> Option<Loading<'a>> {
+        Some(Box::pin(async {
+            let image = self.image(path);
+            match self.server.wait_for_asset(&image).await {
+                Ok(()) => Ok(Arc::new(image) as Hold),
+                Err(WaitForAssetError::Failed(error)) => Err(match &*error {
+                    AssetLoadError::AssetReaderError(error) => to_io(error),
+                    other => io::Error::other(other.to_string()),
+                }),
+                Err(other) => Err(io::Error::other(other)),
+            }
+        }))
+    }
+}
+
+fn to_io(error: &AssetReaderError) -> io::Error {
+    let kind = match error {
+        AssetReaderError::NotFound(_) => io::ErrorKind::NotFound,
+        _ => io::ErrorKind::Other,
+    };
+    io::Error::new(kind, error.to_string())
+}

@@ -1,0 +1,132 @@
+//! The plugin, and how it opens its project.
+
+use std::path::PathBuf;
+
+use bevy::app::MainScheduleOrder;
+use bevy::asset::AssetPath;
+use bevy::prelude::*;
+use bevy::reflect::GetTypeRegistration;
+use segue::format::{Problem, Project};
+use segue::host::Host;
+use segue::source::Memory;
+use segue::{Emitted, Frame, SceneEvent, Segue, Types};
+
+use crate::files::Files;
+use crate::{export, hidden, input, look, render, report, time, types, view};
+
+/// Plays a project. Add it after `DefaultPlugins`.
+///
+/// The project is the folder `assets`, unless [`in_folder`](Self::in_folder) says otherwise. It
+/// opens at its `start` scene, or at the one that the editor's Run game asks for.
+#[derive(Clone, Default)]
+pub struct SeguePlugin {
+    folder: AssetPath<'static>,
+    chosen: Vec<fn(&mut Types)>,
+    exports_schema: bool,
+}
+
+impl SeguePlugin {
+    /// For a project in a folder of the game's assets: `"levels"` holds `assets/levels/project.ron`.
+    pub fn in_folder(folder: impl Into<AssetPath<'static>>) -> Self {
+        Self {
+            folder: folder.into(),
+            ..default()
+        }
+    }
+
+    /// Has files mean `T` by its name, where several components share it. Any other component is
+    /// found without this.
+    pub fn register<T>(mut self) -> Self
+    where
+        T: Component + Reflect + TypePath + GetTypeRegistration + Default,
+    {
+        self.chosen.push(Types::register::<T>);
+        self
+    }
+
+    /// Keeps the project's `schema.ron` up to date, at each launch, with the game's components:
+    /// their defaults, their doc comments, and ranges such as `#[reflect(@0..=10)]`. The editor and
+    /// `segue check` then know them.
+    pub fn export_schema(mut self) -> Self {
+        self.exports_schema = true;
+        self
+    }
+}
+
+impl Plugin for SeguePlugin {
+    fn build(&self, app: &mut App) {
+        let assets = app.get_added_plugins::<AssetPlugin>();
+        let assets = assets.first().expect(
+            "add `SeguePlugin` after `DefaultPlugins`, or after `MinimalPlugins` and `AssetPlugin`",
+        );
+        let unopened = Unopened {
+            schema_file: self
+                .exports_schema
+                .then(|| export::path(assets, &self.folder)),
+            plugin: self.clone(),
+        };
+        app.insert_resource(unopened)
+            .init_resource::<Host>()
+            .add_message::<SceneEvent>()
+            .add_message::<Emitted>()
+            // For an app that is updated by hand, and never finished.
+            .add_systems(PreStartup, launch)
+            .add_plugins((
+                time::plugin,
+                input::plugin,
+                report::plugin,
+                hidden::plugin,
+                look::plugin,
+                view::plugin,
+                render::plugin,
+                #[cfg(feature = "audio")]
+                crate::audio::plugin,
+            ));
+        let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+        order.insert_before(PostUpdate, Frame);
+    }
+
+    fn finish(&self, app: &mut App) {
+        launch(app.world_mut());
+    }
+}
+
+/// The project waits until every plugin has registered its types.
+#[derive(Resource)]
+pub(crate) struct Unopened {
+    plugin: SeguePlugin,
+    schema_file: Option<PathBuf>,
+}
+
+impl Unopened {
+    pub fn open(&self, world: &mut World) -> Result<Segue, Problem> {
+        let (project, files) = Files::open(world.resource(), &self.plugin.folder)?;
+        let mut segue = Segue::new(project, files.clone());
+        types::learn(segue.types_mut(), world, &files, &self.plugin.chosen);
+        world.insert_resource(files);
+        Ok(segue)
+    }
+}
+
+fn launch(world: &mut World) {
+    let Some(unopened) = world.remove_resource::<Unopened>() else {
+        return;
+    };
+    match unopened.open(world) {
+        Ok(mut segue) => {
+            if let Some(path) = &unopened.schema_file {
+                export::write(path, segue.types());
+            }
+            let asked = std::env::var(Project::START_VARIABLE).ok();
+            let asked = asked.filter(|scene| !scene.is_empty());
+            segue.project.start = asked.as_deref().map(Into::into).or(segue.project.start);
+            segue.install(world);
+        }
+        Err(problem) => {
+            error!("{}", problem.report(false));
+            world.write_message(AppExit::error());
+            // The game's systems still have one frame to run, and expect a stage.
+            Segue::new(Project::default(), Memory::default()).install(world);
+        }
+    }
+}

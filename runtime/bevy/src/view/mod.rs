@@ -1,0 +1,56 @@
+//! Shows the stage's [`Layout`] with Bevy's cameras.
+//!
+//! Each shown level has a world, things pinned to the screen, and UI. The game's world is render
+//! layer 0, so whatever the game spawns is seen with it. Every other [`Layer`] has a render layer
+//! and a camera of its own, for as long as there is something in it.
+
+mod base;
+mod cameras;
+mod layers;
+mod lettering;
+mod ui;
+
+use bevy::camera::visibility::VisibilitySystems;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use segue::draw::{self, Layout};
+use segue::host::Settle;
+use segue::{Frame, Phase};
+
+pub(crate) use self::base::Picture;
+pub use self::base::StageCamera;
+pub(crate) use self::cameras::Underlay;
+use self::layers::Layer;
+use crate::look::{self, Mirror};
+
+pub(crate) fn plugin(app: &mut App) {
+    let keep_pinned = layers::pin
+        .after(TransformSystems::Propagate)
+        .before(VisibilitySystems::CheckVisibility);
+    app.init_resource::<Layout>()
+        .add_systems(Settle, (arrange, layers::pin).chain().after(Mirror))
+        .add_systems(Frame, layers::assign.after(Phase::Late))
+        .add_systems(PostUpdate, keep_pinned);
+    if app.is_plugin_added::<RenderPlugin>() {
+        let aim = (
+            base::choose,
+            base::frame,
+            cameras::stack,
+            ui::aim,
+            lettering::measure,
+        )
+            .chain();
+        app.init_resource::<cameras::Depth>()
+            .add_systems(Frame, (cameras::fathom, aim).chain().after(layers::assign))
+            .add_plugins((base::plugin, lettering::plugin));
+    }
+}
+
+fn arrange(world: &mut World) -> Result {
+    let mut layout = draw::layout(world);
+    if world.run_system_cached_with(look::show_ring, layout.ring.clone())? {
+        layout = draw::layout(world);
+    }
+    world.insert_resource(layout);
+    Ok(())
+}
