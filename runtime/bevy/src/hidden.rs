@@ -7,40 +7,51 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::Allow;
 use bevy::prelude::*;
-use bevy::render::sync_world::SyncToRenderWorld;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::sync_world::RenderEntity;
+use bevy::render::view::{ExtractedView, RenderVisibleEntities};
+use bevy::render::{Extract, RenderApp};
 use segue::Owner;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(withdraw).add_observer(restore);
+    app.add_observer(withdraw_node).add_observer(restore_node);
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        render_app.add_systems(ExtractSchedule, withdraw_cameras);
+    }
 }
 
-type Retained<'w, 's> =
-    Query<'w, 's, Has<Camera>, (With<Owner>, Or<(With<Node>, With<Camera>)>, Allow<Disabled>)>;
+type Nodes<'w, 's> = Query<'w, 's, (), (With<Owner>, With<Node>, Allow<Disabled>)>;
 
-fn withdraw(event: On<Add<Disabled>>, retained: Retained, mut commands: Commands) {
-    match retained.get(event.entity) {
-        Ok(true) => commands
+/// The renderer does hear of a component that is lost.
+fn withdraw_node(event: On<Add<Disabled>>, nodes: Nodes, mut commands: Commands) {
+    if nodes.contains(event.entity) {
+        commands
             .entity(event.entity)
-            .try_remove::<SyncToRenderWorld>(),
-        Ok(false) => commands
-            .entity(event.entity)
-            .try_remove::<InheritedVisibility>(),
-        Err(_) => return,
-    };
+            .try_remove::<InheritedVisibility>();
+    }
 }
 
-fn restore(event: On<Remove<Disabled>>, retained: Retained, mut commands: Commands) {
-    let show = |mut node: EntityWorldMut| {
-        node.insert(InheritedVisibility::HIDDEN);
-        node.get_mut::<Visibility>()
-            .iter_mut()
-            .for_each(Mut::set_changed);
-    };
-    match retained.get(event.entity) {
-        Ok(true) => commands
+fn restore_node(event: On<Remove<Disabled>>, nodes: Nodes, mut commands: Commands) {
+    if nodes.contains(event.entity) {
+        commands
             .entity(event.entity)
-            .try_insert(SyncToRenderWorld::default()),
-        Ok(false) => commands.entity(event.entity).queue_silenced(show),
-        Err(_) => return,
-    };
+            .queue_silenced(|mut node: EntityWorldMut| {
+                node.insert(InheritedVisibility::HIDDEN);
+                if let Some(mut visibility) = node.get_mut::<Visibility>() {
+                    visibility.set_changed();
+                }
+            });
+    }
+}
+
+/// As Bevy does for a camera that is not active.
+fn withdraw_cameras(
+    cameras: Extract<Query<RenderEntity, (With<Camera>, With<Owner>, With<Disabled>)>>,
+    mut commands: Commands,
+) {
+    for camera in &cameras {
+        commands
+            .entity(camera)
+            .try_remove::<(ExtractedCamera, ExtractedView, RenderVisibleEntities)>();
+    }
 }

@@ -22,7 +22,8 @@ use crate::stage::Failure;
 #[derive(Resource)]
 pub struct Loader {
     pub(crate) shelf: Arc<Shelf>,
-    threads: Threads,
+    /// Where loads run.
+    pub threads: Threads,
     /// Images that were wanted for drawing before any scene had named them.
     late_images: HashMap<ImagePath, Job<()>>,
 }

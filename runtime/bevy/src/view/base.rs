@@ -144,11 +144,14 @@ impl Targets<'_, '_> {
 
     /// The 2D cameras of one target share a depth buffer, so the plugin's follow the game's.
     fn msaa(&self, target: &NormalizedRenderTarget) -> Msaa {
-        let mut sharing = self
+        let sharing = self
             .theirs
             .iter()
             .filter(|(other, _)| self.normalize(other).as_ref() == Some(target));
-        sharing.next().map_or(Msaa::Off, |(_, msaa)| *msaa)
+        sharing
+            .map(|(_, msaa)| *msaa)
+            .max_by_key(Msaa::samples)
+            .unwrap_or(Msaa::Off)
     }
 }
 

@@ -1,0 +1,99 @@
+//! The game's own cameras.
+
+use bevy::camera::{CompositingSpace, Hdr, RenderTarget, Viewport};
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use segue_bevy::prelude::*;
+use segue_bevy::segue::Input;
+
+use crate::game::{pop, push};
+use crate::screen::{BLUE, GREEN, RED, Screen, assert_near, box_of};
+
+const SCENE: (&str, &str) = (
+    "a",
+    r##"(background: "#0000ff", entities: {
+        "it": (components: [Sprite(color: "#ff0000", size: (4, 4)), Button(size: (4, 4), on_click: [Destroy(".")])]),
+        "heart": (components: [Transform(position: (4, 0)), Screen(anchor: Left), Shape(fill: "#00ff0080", size: (4, 4))]),
+    })"##,
+);
+
+#[test]
+fn a_stage_camera_of_any_kind_lies_under_the_same_hud_and_ui() {
+    let mut screen = Screen::through(&[SCENE], (Hdr, Msaa::Sample4, CompositingSpace::Linear));
+    screen.world_mut().spawn(box_of([100; 3], 75.0));
+    screen.frames(3);
+    assert_near(
+        screen.shot().row([-28, -10, 0, 24]),
+        [[0, 128, 127], BLUE, RED, [100; 3]],
+    );
+}
+
+#[test]
+fn a_scenes_own_bevy_camera_hides_with_it() {
+    let mut screen = Screen::new(&[SCENE, ("b", r##"(background: "#ff0000")"##)]);
+    let world = screen.world_mut();
+    let target = world
+        .query_filtered::<&RenderTarget, With<StageCamera>>()
+        .single(world)
+        .unwrap()
+        .clone();
+    let minimap = Camera {
+        order: 1,
+        viewport: Some(Viewport {
+            physical_position: uvec2(100, 30),
+            physical_size: uvec2(20, 20),
+            ..default()
+        }),
+        clear_color: Color::srgb(0.0, 1.0, 0.0).into(),
+        ..default()
+    };
+    world.spawn((Camera2d, minimap, target, InScene::new("a")));
+    screen.frames(3);
+    assert_eq!(screen.shot().row([10, 19, 23]), [BLUE, GREEN, RED]);
+    assert_eq!(screen.shot_of(push("b")).row([10, 19, 23]), [RED; 3]);
+    assert_eq!(screen.shot_of(pop()).row([10, 19, 23]), [BLUE, GREEN, RED]);
+}
+
+/// Nothing is drawn here, since the window is never opened.
+#[test]
+fn a_plain_camera_is_left_alone_and_clicks_go_through_it() {
+    let mut screen = Screen::new(&[SCENE]);
+    let world = screen.world_mut();
+    let stage_camera = world
+        .query_filtered::<Entity, With<StageCamera>>()
+        .single(world)
+        .unwrap();
+    world.despawn(stage_camera);
+    screen.frames(1);
+    assert_eq!(screen.count::<StageCamera>(), 1);
+
+    let place = Transform::from_xyz(100.0, 50.0, 0.0);
+    let camera = screen.world_mut().spawn((Camera2d, place)).id();
+    screen.frames(2);
+    assert_eq!(screen.count::<StageCamera>(), 0);
+    assert_eq!(screen.world().get(camera), Some(&place));
+    assert_eq!(
+        screen.world().resource::<ClearColor>().0,
+        Color::srgb(0.0, 0.0, 1.0)
+    );
+
+    let world = screen.world_mut();
+    let (window, mut state) = world
+        .query_filtered::<(Entity, &mut Window), With<PrimaryWindow>>()
+        .single_mut(world)
+        .unwrap();
+    let middle = state.size() / 2.0;
+    state.set_cursor_position(Some(middle + vec2(-100.0, 50.0)));
+    let state = bevy::input::ButtonState::Pressed;
+    world.write_message(bevy::input::mouse::MouseButtonInput {
+        button: MouseButton::Left,
+        state,
+        window,
+    });
+    screen.frames(2);
+    assert_eq!(
+        screen.world().resource::<Input>().pointer(),
+        Some(vec2(-5.0, -2.5))
+    );
+    assert_eq!(segue_bevy::segue::find(screen.world(), "it"), None);
+}
