@@ -6,6 +6,7 @@
 
 pub mod cli;
 pub mod editing;
+pub mod launch;
 pub mod preview;
 pub mod ui;
 

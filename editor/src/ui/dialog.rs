@@ -1,4 +1,5 @@
-//! The questions that the window asks: for a path, and about unsaved work.
+//! The questions that the window asks: for a path, about unsaved work, and whether to run a project's
+//! command.
 //!
 //! A path can always be typed, since not every desktop has a file dialog to offer.
 
@@ -11,11 +12,13 @@ use segue_format::FileName;
 use super::theme;
 use crate::disk;
 use crate::editing::{Command, Editor};
+use crate::launch::Launch;
 
 pub(super) enum Dialog {
     Path(PathDialog),
     /// What is about to happen, and the files that it would lose.
     Unsaved(Leaving, Vec<String>),
+    Allow(Launch),
 }
 
 #[derive(Clone)]
@@ -29,6 +32,7 @@ pub(super) enum Answer {
     NewProject(PathBuf),
     Command(Command),
     Leave { leaving: Leaving, save: bool },
+    Allow(Launch),
     Cancel,
 }
 
@@ -96,6 +100,7 @@ impl Dialog {
                 match self {
                     Self::Path(dialog) => dialog.show(ui, editor),
                     Self::Unsaved(leaving, files) => unsaved(ui, leaving, files),
+                    Self::Allow(launch) => allow(ui, launch),
                 }
             });
         let dismissed = modal.should_close().then_some(Answer::Cancel);
@@ -123,6 +128,30 @@ fn unsaved(ui: &mut Ui, leaving: &Leaving, files: &[String]) -> Option<Answer> {
     })
     .inner
     .map(|(_, answer)| answer)
+}
+
+fn allow(ui: &mut Ui, launch: &Launch) -> Option<Answer> {
+    ui.heading("Run this project's command?");
+    theme::card().show(ui, |ui| {
+        let area = egui::ScrollArea::vertical()
+            .max_height(200.0)
+            .auto_shrink([false, true]);
+        area.show(ui, |ui| {
+            ui.label(RichText::new(launch.to_string()).monospace())
+        });
+    });
+    ui.weak(format!("in {}", launch.folder.display()));
+    ui.label("It can do anything that you can, so allow it only if you trust the project. You are asked again if it changes.");
+    let buttons = |ui: &mut Ui| {
+        (
+            ui.button("Allow and run").clicked(),
+            ui.button("Cancel").clicked(),
+        )
+    };
+    match ui.horizontal(buttons).inner {
+        (true, _) => Some(Answer::Allow(launch.clone())),
+        (_, cancelled) => cancelled.then_some(Answer::Cancel),
+    }
 }
 
 impl PathDialog {

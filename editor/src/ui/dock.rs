@@ -10,7 +10,8 @@ use segue_format::Problem;
 use super::hierarchy::Hierarchy;
 use super::preview::PreviewPanel;
 use super::scene::SceneView;
-use super::{Context, inspector, problems, project, theme};
+use super::{Context, inspector, output, problems, project, theme};
+use crate::launch::Game;
 use crate::preview::Preview;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub(super) enum Pane {
     Inspector,
     Preview,
     Problems,
+    Output,
 }
 
 /// What the panels remember between frames.
@@ -41,7 +43,10 @@ impl Default for Dock {
             tiles.insert_tab_tile(panes)
         };
         let left = [tabs(&[Pane::Hierarchy]), tabs(&[Pane::Project])];
-        let middle = [tabs(&[Pane::Scene]), tabs(&[Pane::Preview, Pane::Problems])];
+        let middle = [
+            tabs(&[Pane::Scene]),
+            tabs(&[Pane::Preview, Pane::Problems, Pane::Output]),
+        ];
         let right = tabs(&[Pane::Inspector]);
         let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, left, 0.4));
         let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.57));
@@ -62,6 +67,7 @@ impl Dock {
         context: Context,
         preview: Option<&mut Preview>,
         problems: &[Problem],
+        game: Option<&Game>,
     ) {
         let frame = egui::Frame::new().fill(theme::GROUND);
         egui::CentralPanel::default().frame(frame).show(ui, |ui| {
@@ -71,6 +77,7 @@ impl Dock {
                     context,
                     preview,
                     problems,
+                    game,
                 },
                 ui,
             )
@@ -89,6 +96,7 @@ struct Panes<'a, 'c> {
     context: Context<'c>,
     preview: Option<&'a mut Preview>,
     problems: &'a [Problem],
+    game: Option<&'a Game>,
 }
 
 impl Behavior<Pane> for Panes<'_, '_> {
@@ -98,6 +106,7 @@ impl Behavior<Pane> for Panes<'_, '_> {
             context,
             preview,
             problems,
+            game,
         } = self;
         ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
         let frame = if *pane == Pane::Scene {
@@ -112,6 +121,7 @@ impl Behavior<Pane> for Panes<'_, '_> {
             Pane::Inspector => inspector::show(ui, context),
             Pane::Preview => panels.preview.show(ui, context, preview.as_deref_mut()),
             Pane::Problems => problems::show(ui, context, problems),
+            Pane::Output => output::show(ui, *game),
         });
         UiResponse::None
     }
@@ -123,6 +133,7 @@ impl Behavior<Pane> for Panes<'_, '_> {
             Pane::Scene => "Scene".into(),
             Pane::Inspector => "Inspector".into(),
             Pane::Preview => "Preview".into(),
+            Pane::Output => "Output".into(),
             Pane::Problems => problems::title(self.problems).into(),
         }
     }

@@ -39,6 +39,8 @@ pub(super) fn bar(ui: &mut Ui, workspace: Option<&Workspace>, intents: &mut Vec<
                 [Verb::Step, Verb::Stop]
                     .into_iter()
                     .for_each(|verb| button(ui, verb, false));
+                ui.separator();
+                button(ui, Verb::RunGame, open.game_is_running());
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.add(
                         egui::Label::new(RichText::new(&open.editor.project().name).weak())

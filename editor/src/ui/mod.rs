@@ -8,6 +8,7 @@ mod dock;
 mod hierarchy;
 mod inspector;
 mod menu;
+mod output;
 mod preview;
 mod problems;
 mod project;
@@ -29,6 +30,7 @@ use self::dialog::{Answer, Dialog, Leaving};
 use self::verb::Verb;
 use self::workspace::Workspace;
 use crate::editing::{Command, Editor};
+use crate::launch::{Launch, Trust};
 use crate::preview::Preview;
 use crate::{disk, template};
 
@@ -45,7 +47,11 @@ pub fn run(path: &Path) -> anyhow::Result<()> {
     eframe::run_native(
         "Segue",
         options,
-        Box::new(|creation| Ok(Box::new(App::new(creation, path)?))),
+        Box::new(|creation| {
+            Ok(Box::new(
+                App::new(creation, path)?.trusting(Trust::of_user()),
+            ))
+        }),
     )
     .map_err(|error| anyhow!("the editor needs a display and a graphics driver: {error}"))
 }
@@ -89,6 +95,7 @@ pub struct App {
     /// Why the last thing asked for was not done.
     refusal: Option<String>,
     title: String,
+    trust: Trust,
 }
 
 impl App {
@@ -107,6 +114,7 @@ impl App {
             dialog: None,
             refusal: None,
             title: String::new(),
+            trust: Trust::default(),
         };
         if disk::find_project(path).is_some() {
             app.refusal = app
@@ -115,6 +123,11 @@ impl App {
                 .map(|error| error.to_string());
         }
         Ok(app)
+    }
+
+    /// Has the commands that are allowed kept beyond this window.
+    pub fn trusting(self, trust: Trust) -> Self {
+        Self { trust, ..self }
     }
 
     /// The open project.
@@ -180,6 +193,19 @@ impl App {
             .apply(command)?)
     }
 
+    /// Runs the project's command, or asks first if it has not been allowed.
+    fn run_game(&mut self) -> anyhow::Result<()> {
+        let workspace = self.workspace.as_mut().context("no project is open")?;
+        let launch = Launch::of(&workspace.editor).context(
+            r#"project.ron does not say how to run the game; give it a line such as run: ["cargo", "run"],"#,
+        )?;
+        if self.trust.allows(&launch) {
+            return workspace.run_game(launch);
+        }
+        self.dialog = Some(Dialog::Allow(launch));
+        Ok(())
+    }
+
     fn answer(&mut self, ctx: &egui::Context, answer: Answer) -> anyhow::Result<()> {
         match answer {
             Answer::Open(path) => self.open(ctx, &path),
@@ -197,6 +223,11 @@ impl App {
                     Leaving::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
                 }
                 Ok(())
+            }
+            Answer::Allow(launch) => {
+                let kept = self.trust.allow(launch);
+                self.run_game()?;
+                kept.context("the answer could not be kept for next time")
             }
             Answer::Cancel => Ok(()),
         }
@@ -231,6 +262,9 @@ impl App {
                 self.dialog = self.editor().and_then(Editor::current).map(Dialog::save_as)
             }
             Intent::Verb(Verb::Quit) => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Intent::Verb(Verb::RunGame) => {
+                self.refusal = self.run_game().err().map(|error| format!("{error:#}"))
+            }
             Intent::Complain(complaint) => self.refusal = Some(complaint),
             intent => {
                 let clears = matches!(intent, Intent::Verb(Verb::Save));

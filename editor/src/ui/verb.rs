@@ -24,6 +24,7 @@ pub(super) enum Verb {
     Pause,
     Step,
     Stop,
+    RunGame,
 }
 
 /// Each menu, in groups.
@@ -36,7 +37,10 @@ pub(super) const MENUS: [(&str, &[&[Verb]]); 4] = {
         ),
         ("Edit", &[&[Undo, Redo], &[Delete]]),
         ("View", &[&[Frame], &[ResetLayout]]),
-        ("Game", &[&[Play, PlayProject], &[Pause, Step, Stop]]),
+        (
+            "Game",
+            &[&[Play, PlayProject], &[Pause, Step, Stop], &[RunGame]],
+        ),
     ]
 };
 
@@ -89,6 +93,11 @@ impl Verb {
                 vec![plain(Key::F10)],
             ),
             Self::Stop => ("Stop", icons::ICON_STOP, vec![plain(Key::F8)]),
+            Self::RunGame => (
+                "Save and run game",
+                icons::ICON_ROCKET_LAUNCH,
+                vec![ctrl(Key::R)],
+            ),
         };
         Listing {
             label,
@@ -107,7 +116,12 @@ impl Verb {
             return matches!(self, Self::NewProject | Self::Open | Self::Quit);
         };
         match self {
-            Self::NewScene | Self::NewProject | Self::Open | Self::Quit | Self::ResetLayout => true,
+            Self::NewScene
+            | Self::NewProject
+            | Self::Open
+            | Self::Quit
+            | Self::ResetLayout
+            | Self::RunGame => true,
             Self::Save => editor.unsaved_files().next().is_some(),
             Self::SaveAs | Self::Frame => editor.document().is_some(),
             Self::Undo => editor.next_undo().is_some(),
@@ -115,7 +129,8 @@ impl Verb {
             Self::Delete => editor.selection().iter().any(|id| !id.is_root()),
             Self::Play => workspace.scene_to_play().is_some(),
             Self::PlayProject => editor.project().start.is_some(),
-            Self::Pause | Self::Step | Self::Stop => preview.is_some(),
+            Self::Pause | Self::Step => preview.is_some(),
+            Self::Stop => preview.is_some() || workspace.game_is_running(),
         }
     }
 

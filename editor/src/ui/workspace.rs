@@ -1,7 +1,9 @@
 //! An open project in the window: its editor, its preview and its panels.
 
 use std::path::Path;
+use std::time::Duration;
 
+use anyhow::Context as _;
 use eframe::egui::{self, Key, Ui};
 use segue_format::{FileName, SceneName};
 
@@ -10,11 +12,14 @@ use super::dock::{Dock, Pane, Panels};
 use super::verb::Verb;
 use super::{Context, Intent};
 use crate::editing::{Checks, Command, Edit, Editor, Refusal, Wake, Watcher};
+use crate::launch::{Game, Launch, State};
 use crate::preview::Preview;
 
 pub(super) struct Workspace {
     pub editor: Editor,
     pub preview: Option<Preview>,
+    /// The project's own program, if it has been run.
+    game: Option<Game>,
     pub panels: Panels,
     dock: Dock,
     checks: Checks,
@@ -49,6 +54,7 @@ impl Workspace {
         Self {
             editor,
             preview: None,
+            game: None,
             panels: Panels::default(),
             dock: Dock::default(),
             checks: Checks::default(),
@@ -70,6 +76,7 @@ impl Workspace {
             context,
             self.preview.as_mut(),
             &self.checks.problems,
+            self.game.as_ref(),
         );
     }
 
@@ -123,8 +130,16 @@ impl Workspace {
                 self.panels.preview.take_focus();
             }
             Verb::Step => self.preview.iter_mut().for_each(Preview::step),
-            Verb::Stop => self.preview = None,
-            Verb::NewProject | Verb::NewScene | Verb::Open | Verb::SaveAs | Verb::Quit => {}
+            Verb::Stop => {
+                self.preview = None;
+                self.game.iter_mut().for_each(Game::stop);
+            }
+            Verb::NewProject
+            | Verb::NewScene
+            | Verb::Open
+            | Verb::SaveAs
+            | Verb::Quit
+            | Verb::RunGame => {}
         }
         Ok(())
     }
@@ -133,6 +148,23 @@ impl Workspace {
         self.preview = scene.map(|scene| Preview::start(self.editor.segue(), scene));
         self.panels.preview.take_focus();
         self.dock.reveal(Pane::Preview);
+    }
+
+    /// Saves, since the game reads the disk, and starts it in place of any earlier run.
+    pub fn run_game(&mut self, launch: Launch) -> anyhow::Result<()> {
+        self.editor.apply(Command::Save)?;
+        self.game = None;
+        let failure = format!("{launch} could not be started");
+        let game = Game::start(launch, self.scene_to_play().as_ref(), self.wake.clone());
+        self.game = Some(game.context(failure)?);
+        self.dock.reveal(Pane::Output);
+        Ok(())
+    }
+
+    pub fn game_is_running(&self) -> bool {
+        self.game
+            .as_ref()
+            .is_some_and(|game| game.state == State::Running)
     }
 
     /// Ends a gesture that is over, and lets everything catch up with the documents and the disk.
@@ -169,6 +201,14 @@ impl Workspace {
             self.preview
                 .iter_mut()
                 .for_each(|preview| preview.forget(&file));
+        }
+        if let Some(game) = &mut self.game {
+            let was_running = game.state == State::Running;
+            game.follow();
+            // A process does not say when it ends, so it is asked.
+            if was_running {
+                ctx.request_repaint_after(Duration::from_millis(250));
+            }
         }
         self.checks.follow(&self.editor, &self.wake);
         if let Some(preview) = self.preview.as_mut().filter(|preview| !preview.paused) {

@@ -386,3 +386,31 @@ fn check_opens_images_and_state_and_leaves_a_games_own_components_alone() {
         assert_says(segue(&project.root, &["check"]), 1, expected);
     }
 }
+
+#[test]
+fn a_schema_file_has_a_games_components_checked_set_and_tested_with_their_defaults() {
+    let project = Project::with(r#"(entities: {"hero": (components: [Health(max: 12)])})"#);
+    let schema = r#"(components: [(name: "Health", fields: [
+        (name: "current", type: Int(0, 255), default: 3), (name: "max", type: Within(Int(0, 255), 1, 9)),
+    ])])"#;
+    project.write("schema.ron", schema);
+    project.write(
+        "a.play.ron",
+        r#"(steps: [Expect(Has("hero", Health(current: 3)))])"#,
+    );
+    let run = |arguments: &[&str]| segue(&project.root, arguments);
+    assert_says(
+        run(&["check"]),
+        0,
+        "warning: this number is meant to be from 1 to 9",
+    );
+    assert_says(
+        run(&["set", ".", "a:hero", "Health(curent: 1)"]),
+        1,
+        "did you mean `current`?",
+    );
+    assert_says(run(&["test"]), 0, "1 passed");
+
+    project.write("schema.ron", &schema.replace("Within", "Withn"));
+    assert_says(run(&["check"]), 1, "schema.ron:2:");
+}

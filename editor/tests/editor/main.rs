@@ -2,6 +2,10 @@
 
 mod cli;
 mod disk;
+mod driver;
 mod editing;
+#[cfg(unix)]
+mod launch;
 mod project;
+mod schema;
 mod window;

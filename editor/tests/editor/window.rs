@@ -1,129 +1,11 @@
-//! The real interface, driven by its labels.
-
-use std::path::Path;
+//! Editing and playing in the real window.
 
 use bevy_ecs::prelude::*;
-use eframe::egui::style::ScrollAnimation;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use eframe::egui::{Event, Key, Modifiers, Pos2, vec2};
 use segue::components::Sprite;
-use segue_editor::ui::App;
 
+use crate::driver::Window;
 use crate::project::Project;
-
-struct Window(Harness<'static, App>);
-
-impl Window {
-    fn open(path: &Path) -> Self {
-        let builder = Harness::builder()
-            .with_size(vec2(1280.0, 720.0))
-            .with_step_dt(1.0 / 30.0)
-            .wgpu();
-        let mut window = Self(builder.build_eframe(|creation| App::new(creation, path).unwrap()));
-        window
-            .0
-            .ctx
-            .global_style_mut(|style| style.scroll_animation = ScrollAnimation::none());
-        window.0.run_steps(3);
-        window
-    }
-
-    #[track_caller]
-    fn click(&mut self, label: &str) {
-        assert!(self.shows(label), "nothing is labelled {label}");
-        self.0.get_by_label(label).scroll_to_me();
-        self.0.run_steps(3);
-        self.0.get_by_label(label).click();
-        self.0.run_steps(4);
-    }
-
-    #[track_caller]
-    fn middle_of(&self, label: &str) -> Pos2 {
-        self.0.get_by_label(label).rect().center()
-    }
-
-    fn button(&mut self, pos: Pos2, pressed: bool) {
-        self.0.event(Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        });
-        self.0.run_steps(2);
-    }
-
-    /// Presses at `from` and moves to `to`, without letting go.
-    fn pull(&mut self, from: Pos2, to: Pos2) {
-        self.0.hover_at(from);
-        self.button(from, true);
-        for part in [0.5, 0.9, 1.0] {
-            self.0.hover_at(from.lerp(to, part));
-            self.0.step();
-        }
-    }
-
-    fn drag(&mut self, from: Pos2, to: Pos2) {
-        self.pull(from, to);
-        self.button(to, false);
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
-        self.0.run_steps(3);
-    }
-
-    /// Replaces what the focused field holds, and presses Enter.
-    fn enter(&mut self, text: &str) {
-        self.press(Modifiers::COMMAND, Key::A);
-        text.chars()
-            .for_each(|character| self.0.event(Event::Text(character.into())));
-        self.press(Modifiers::NONE, Key::Enter);
-    }
-
-    /// Runs frames until something has happened, which may take another thread a while.
-    #[track_caller]
-    fn until(&mut self, what: &str, happened: impl Fn(&Self) -> bool) {
-        for _ in 0..3000 {
-            if happened(self) {
-                return;
-            }
-            self.0.step();
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        panic!("it never happened that {what}");
-    }
-
-    fn shows(&self, label: &str) -> bool {
-        self.0.query_all_by_label_contains(label).next().is_some()
-    }
-
-    fn text(&self) -> String {
-        self.0.state().editor().unwrap().document().unwrap().text()
-    }
-
-    fn stack(&self) -> String {
-        let levels = self.0.state().preview().unwrap().stage().levels();
-        format!(
-            "{:?}",
-            levels.iter().map(|level| &level.scenes).collect::<Vec<_>>()
-        )
-    }
-
-    fn cover(&self) -> f32 {
-        self.0.state().preview().unwrap().stage().cover()
-    }
-
-    /// The colour of the game's picture at a place that is grass in the town and floor in the cave.
-    fn ground(&mut self) -> [u8; 4] {
-        let place = self
-            .0
-            .get_by_label("Game picture")
-            .rect()
-            .lerp_inside([0.505, 0.9]);
-        self.0.render().unwrap()[(place.x as u32, place.y as u32)].0
-    }
-}
 
 #[test]
 fn a_door_is_authored_played_saved_and_loaded_by_a_game() {
@@ -351,6 +233,8 @@ fn typing_that_means_nothing_is_refused_with_a_reason_and_leaves_no_part_behind(
 #[test]
 fn an_instance_is_overridden_and_reverted() {
     let project = Project::sample();
+    // So that `Health` is data of no known type.
+    std::fs::remove_file(project.root.join("schema.ron")).unwrap();
     let mut window = Window::open(&project.root.join("town.scene.ron"));
     let before = window.text();
     window.click("Entity hero");

@@ -2,6 +2,7 @@
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use segue::components::Walker;
 use segue::prelude::*;
 
 use crate::game::{entity, launch, play};
@@ -224,5 +225,76 @@ fn a_traveler_that_carries_another_arrives_and_returns_with_it() {
             ),
         ],
         steps,
+    );
+}
+
+#[test]
+fn a_tree_that_joins_a_hidden_scene_hides_and_goes_with_it() {
+    let mut run = launch(&[("a", "()"), EMPTY]);
+    run.request(Action::Push(Entry::new("b")));
+    run.settle().unwrap();
+    let root = run.world.spawn_empty().id();
+    let leaf = (0..2000).fold(root, |parent, _| run.world.spawn(ChildOf(parent)).id());
+    let is_hidden =
+        |world: &World| [root, leaf].map(|entity| world.entity(entity).contains::<Disabled>());
+    run.world.entity_mut(root).insert(InScene::new("a"));
+    assert_eq!(is_hidden(&run.world), [true; 2]);
+    run.world.entity_mut(root).insert(InScene::new("b"));
+    assert_eq!(is_hidden(&run.world), [false; 2]);
+    run.request(Action::go("a"));
+    run.settle().unwrap();
+    assert!(run.world.get_entity(leaf).is_err());
+}
+
+#[test]
+fn joining_a_scene_that_is_not_loaded_says_so() {
+    let mut run = launch(&[("a", "()")]);
+    let stray = run.world.spawn(InScene::new("b")).id();
+    run.frames(1);
+    let failure = run.events.last().unwrap().failure.as_ref().unwrap();
+    assert!(
+        failure
+            .to_string()
+            .starts_with(r#"the scene "b" is not loaded"#)
+    );
+    assert_eq!(run.world.get::<Owner>(stray), None);
+}
+
+#[test]
+fn systems_see_once_what_was_added_or_changed_out_of_their_sight() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<(f32, bool)>);
+
+    let walker = |speed| format!(r#""it": (components: [Walker(speed: {speed})])"#);
+    let mut run = launch(&[("a", &walker(1)), ("c", &walker(2)), EMPTY]);
+    let watch = |walkers: Query<Ref<Walker>, Changed<Walker>>, mut seen: ResMut<Seen>| {
+        seen.0.extend(
+            walkers
+                .iter()
+                .map(|walker| (walker.speed, walker.is_added())),
+        );
+    };
+    run.world.init_resource::<Seen>();
+    run.world
+        .resource_mut::<Schedules>()
+        .add_systems(Frame, watch.in_set(Phase::Update));
+    run.frames(1);
+    // Both land in one frame, so no system sees "c" before it is hidden.
+    for scene in ["c", "b"] {
+        run.request(Action::Push(Entry::new(scene)));
+    }
+    run.frames(2);
+    let hidden = entity(&run, "a:it");
+    run.world.get_mut::<Walker>(hidden).unwrap().speed = 3.0;
+    for _ in 0..2 {
+        run.request(Action::Pop {
+            transition: None,
+            state: Vec::new(),
+        });
+        run.frames(2);
+    }
+    assert_eq!(
+        run.world.resource::<Seen>().0,
+        [(1.0, true), (2.0, true), (3.0, false)]
     );
 }
