@@ -42,7 +42,7 @@ pub(crate) struct Picture {
     pub target_size: UVec2,
     /// The part of the target that it fills.
     pub area: URect,
-    screen: Vec2,
+    pub(super) screen: Vec2,
     pub(super) base: Entity,
     pub(super) msaa: Msaa,
 }
@@ -203,7 +203,7 @@ pub(super) fn frame(
         if let CameraOutputMode::Write { clear_color, .. } = &mut camera.output_mode {
             *clear_color = Color::BLACK.into();
         }
-        look_through(level.view, layout.screen, *depth, transform, projection);
+        look_through(level.view, &picture, *depth, transform, projection);
         commands.entity(base.0).insert(picture.msaa);
     }
     match background(level).filter(|_| !is_stage) {

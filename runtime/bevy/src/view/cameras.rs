@@ -14,6 +14,10 @@ use super::{Layer, Picture};
 /// Leaves room for the game's further cameras, such as a minimap, under the plugin's.
 const FIRST_ORDER: isize = 1000;
 
+/// How far the picture is moved, in the target's pixels. It settles each pixel that lies just
+/// between two texels the same way, and as the editor does.
+const NUDGE: Vec2 = vec2(-1.0 / 64.0, 1.0 / 64.0);
+
 /// What one of the plugin's cameras is for.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
@@ -111,7 +115,7 @@ pub(super) fn stack(
     for (layer, entity) in crew.cast(wanted, Role::Layer, layer_of) {
         let level = layout.levels.get(layer.level).filter(|_| !layer.pinned);
         let level = level.copied().unwrap_or_default();
-        let (screen, depth) = (layout.screen, *depth);
+        let (framing, depth) = (picture.clone(), *depth);
         let step = 3 * layer.level + usize::from(layer.pinned);
         crew.commands
             .entity(entity)
@@ -127,7 +131,7 @@ pub(super) fn stack(
                 if let Ok((transform, projection)) =
                     camera.get_components_mut::<(&mut Transform, &mut Projection)>()
                 {
-                    look_through(level.view, screen, depth, transform, projection);
+                    look_through(level.view, &framing, depth, transform, projection);
                 }
             });
     }
@@ -154,7 +158,7 @@ pub(super) fn fathom(
 /// Has a camera show at least the screen that `view` leads to.
 pub(super) fn look_through(
     view: Affine2,
-    screen: Vec2,
+    picture: &Picture,
     Depth(depth): Depth,
     mut transform: Mut<Transform>,
     mut projection: Mut<Projection>,
@@ -164,9 +168,10 @@ pub(super) fn look_through(
     transform.set_if_neq(place.with_rotation(Quat::from_rotation_z(angle)));
     *projection = Projection::Orthographic(OrthographicProjection {
         scaling_mode: ScalingMode::AutoMin {
-            min_width: screen.x,
-            min_height: screen.y,
+            min_width: picture.screen.x,
+            min_height: picture.screen.y,
         },
+        viewport_origin: 0.5 + NUDGE / picture.area.size().as_vec2(),
         scale: scale.x,
         near: -depth,
         far: depth,
