@@ -13,8 +13,8 @@ use bevy_world_serialization::serde::WorldDeserializer;
 use segue::components::Sprite;
 use serde::de::DeserializeSeed;
 
-use crate::Result;
-use crate::workload::Monster;
+use segue_bench::Result;
+use segue_bench::workload::Monster;
 
 const FILE: &str = "bevy.ron";
 

@@ -5,19 +5,14 @@
 //! checked against a digest of the workload, so a fast wrong answer stops the run.
 
 mod bevy;
-mod ours;
-mod workload;
 
-use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use bevy_ecs::world::World;
-
-use crate::workload::{Layout, Workload};
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use segue_bench::workload::{self, Layout, Workload};
+use segue_bench::{Result, ours};
 
 const RUNS: usize = 7;
 const WORKLOADS: [(&str, Workload); 7] = [
