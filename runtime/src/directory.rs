@@ -23,6 +23,8 @@ pub(crate) struct Directory {
     /// The owner of the kept entities.
     pub keeper: Entity,
     pub kept: HashMap<EntityId, Entity>,
+    /// Entities that joined a scene as it went, or after.
+    pub strays: Vec<Entity>,
     /// How many places in the draw order have been given out.
     pub spawned: u64,
     /// The last moment before this frame's requests.
@@ -62,6 +64,7 @@ impl Directory {
             scenes: Vec::new(),
             keeper,
             kept: HashMap::default(),
+            strays: Vec::new(),
             spawned: 0,
             last_frame: Tick::default(),
         }

@@ -11,7 +11,7 @@ use crate::scene::{Activity, Members, Scene};
 /// Marks what the stage disabled, so that what the game disabled stays so.
 #[derive(Component)]
 pub(crate) struct HiddenByStage {
-    /// No system has seen what happened to the entity after this.
+    /// The end of the last frame before it was hidden.
     last_seen: Tick,
 }
 
@@ -43,6 +43,7 @@ pub(crate) fn set_hidden(world: &mut World, entity: Entity, hidden: bool) {
 
 /// Dates to the present what was added or changed out of sight, so that `Added` and `Changed` find
 /// it. A scene that is covered in the frame of its arrival has been seen by no system at all.
+/// What is older is left, since some systems would find it twice.
 fn renew_changes(entity: &mut EntityWorldMut, last_seen: Tick) {
     let now = entity.world().read_change_tick();
     for index in 0..entity.archetype().components().len() {

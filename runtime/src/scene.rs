@@ -90,6 +90,9 @@ fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         return;
     };
     let Some(mut members) = world.get_mut::<Members>(owner.0) else {
+        if let Some(mut directory) = world.get_resource_mut::<Directory>() {
+            directory.strays.push(entity);
+        }
         return;
     };
     let is_full = members.joined.len() == members.joined.capacity();
@@ -162,6 +165,7 @@ pub(crate) fn follow_parent(
 /// Gives these entities, and all under them, to `owner`. Those that are flagged to be kept stay so.
 fn hand_down(world: &mut World, mut open: Vec<Entity>, owner: Owner) {
     let mut found = Vec::new();
+    // Coming back to the first means that the game has made a loop of parents.
     while let Some(entity) = open.pop() {
         if let Ok(entity) = world.get_entity(entity)
             && entity.get() != Some(&owner)

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use bevy::asset::AssetPath;
+use bevy::asset::io::AssetSourceId;
 use bevy::asset::io::file::FileAssetReader;
 use bevy::prelude::*;
 use segue::Types;
 use segue::format::Schema;
 
-/// Where the schema file of the project in `folder` is on disk.
-pub(crate) fn path(assets: &AssetPlugin, folder: &AssetPath) -> PathBuf {
+/// Where the schema file of the project in `folder` is on disk. Only the default asset source
+/// says.
+pub(crate) fn path(assets: &AssetPlugin, folder: &AssetPath) -> Option<PathBuf> {
     let root = FileAssetReader::get_base_path().join(&assets.file_path);
-    root.join(folder.path()).join(Schema::FILE)
+    (*folder.source() == AssetSourceId::Default)
+        .then(|| root.join(folder.path()).join(Schema::FILE))
 }
 
 /// The game plays on if this fails.
@@ -31,7 +34,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => {
             info!("exporting the game's components to {}", path.display());
-            fs::write(path, text)
+            let draft = path.with_extension("ron.new");
+            fs::write(&draft, text).and_then(|()| fs::rename(draft, path))
         }
     }
 }

@@ -66,16 +66,17 @@ impl Files {
             .load(inside(&self.assets, path))
     }
 
-    /// What a file calls this image. Empty if it is not one of the project's.
-    pub fn path_of(&self, image: &Handle<Image>) -> ImagePath {
+    /// What a file calls this image, if it is one of the project's or the default.
+    pub fn path_of(&self, image: &Handle<Image>) -> Option<ImagePath> {
+        if *image == Handle::default() {
+            return Some(default());
+        }
         let path = image
             .path()
-            .and_then(|path| path.path().strip_prefix(self.assets.path()).ok());
-        let parts = path
-            .into_iter()
-            .flatten()
-            .map(|part| part.to_string_lossy());
-        parts.collect::<Vec<_>>().join("/").as_str().into()
+            .filter(|path| path.source() == self.assets.source() && path.label().is_none())?;
+        let parts = path.path().strip_prefix(self.assets.path()).ok()?.iter();
+        let parts: Option<Vec<_>> = parts.map(|part| part.to_str()).collect();
+        Some(parts?.join("/").as_str().into())
     }
 }
 

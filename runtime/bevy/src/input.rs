@@ -85,7 +85,14 @@ fn pointer(
     if !picture.is_in_window() {
         return;
     }
-    let on_screen = |position: Vec2| picture.to_screen(position * window.scale_factor());
+    let on_screen = |position: Vec2| {
+        let pixel = position * window.scale_factor();
+        picture
+            .area
+            .as_rect()
+            .contains(pixel)
+            .then(|| picture.to_screen(pixel))
+    };
     let cursor = window.cursor_position().and_then(on_screen);
     input.point(cursor);
     let click = cursor.filter(|_| mouse.just_pressed(MouseButton::Left));

@@ -1,15 +1,15 @@
 //! The plugin, and how it opens its project.
 
+use std::any::TypeId;
 use std::path::PathBuf;
 
 use bevy::app::MainScheduleOrder;
 use bevy::asset::AssetPath;
 use bevy::prelude::*;
-use bevy::reflect::GetTypeRegistration;
 use segue::format::{Problem, Project};
 use segue::host::Host;
 use segue::source::Memory;
-use segue::{Emitted, Frame, SceneEvent, Segue, Types};
+use segue::{Emitted, Frame, SceneEvent, Segue};
 
 use crate::files::Files;
 use crate::{export, hidden, input, look, render, report, time, types, view};
@@ -21,7 +21,7 @@ use crate::{export, hidden, input, look, render, report, time, types, view};
 #[derive(Clone, Default)]
 pub struct SeguePlugin {
     folder: AssetPath<'static>,
-    chosen: Vec<fn(&mut Types)>,
+    preferred: Vec<TypeId>,
     exports_schema: bool,
 }
 
@@ -34,13 +34,9 @@ impl SeguePlugin {
         }
     }
 
-    /// Has files mean `T` by its name, where several components share it. Any other component is
-    /// found without this.
-    pub fn register<T>(mut self) -> Self
-    where
-        T: Component + Reflect + TypePath + GetTypeRegistration + Default,
-    {
-        self.chosen.push(Types::register::<T>);
+    /// Has files mean `T` by its name, where several components share it.
+    pub fn prefer<T: Component>(mut self) -> Self {
+        self.preferred.push(TypeId::of::<T>());
         self
     }
 
@@ -60,9 +56,7 @@ impl Plugin for SeguePlugin {
             "add `SeguePlugin` after `DefaultPlugins`, or after `MinimalPlugins` and `AssetPlugin`",
         );
         let unopened = Unopened {
-            schema_file: self
-                .exports_schema
-                .then(|| export::path(assets, &self.folder)),
+            schema_file: export::path(assets, &self.folder).filter(|_| self.exports_schema),
             plugin: self.clone(),
         };
         app.insert_resource(unopened)
@@ -102,7 +96,7 @@ impl Unopened {
     pub fn open(&self, world: &mut World) -> Result<Segue, Problem> {
         let (project, files) = Files::open(world.resource(), &self.plugin.folder)?;
         let mut segue = Segue::new(project, files.clone());
-        types::learn(segue.types_mut(), world, &files, &self.plugin.chosen);
+        types::learn(segue.types_mut(), world, &files, &self.plugin.preferred);
         world.insert_resource(files);
         Ok(segue)
     }

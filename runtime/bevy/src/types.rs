@@ -1,5 +1,7 @@
 //! Which of Bevy's types, and the game's, files can name, and how some of them are written.
 
+use std::any::TypeId;
+
 use bevy::prelude::*;
 use segue::Types;
 
@@ -7,23 +9,31 @@ use crate::files::Files;
 
 /// What follows `bevy_` in the names of Bevy's own crates. The prefix alone does not tell, since
 /// many games and plugins have it too.
-const BEVY_CRATES: &str = "a11y animation anti_alias app asset audio camera camera_controller \
-    clipboard color core_pipeline curve dev_tools diagnostic ecs extract feathers gilrs gizmos \
-    gizmos_render gltf image input input_focus light log material math mesh pbr picking platform \
-    post_process reflect remote render scene settings shader shape solari sprite sprite_render \
-    state tasks text time transform ui ui_render ui_widgets utils window winit world_serialization";
+#[rustfmt::skip]
+const BEVY_CRATES: &[&str] = &[
+    "a11y", "animation", "anti_alias", "app", "asset", "audio", "camera", "camera_controller",
+    "clipboard", "color", "core_pipeline", "curve", "dev_tools", "diagnostic", "ecs", "extract",
+    "feathers", "gilrs", "gizmos", "gizmos_render", "gltf", "image", "input", "input_focus",
+    "light", "log", "material", "math", "mesh", "pbr", "picking", "platform", "post_process",
+    "reflect", "remote", "render", "scene", "settings", "shader", "shape", "solari", "sprite",
+    "sprite_render", "state", "tasks", "text", "time", "transform", "ui", "ui_render",
+    "ui_widgets", "utils", "window", "winit", "world_serialization",
+];
 
 /// The other crates whose types Bevy reflects.
-const BEVY_DEPENDENCIES: &str = "accesskit petgraph smol_str uuid wgpu_types";
+#[rustfmt::skip]
+const BEVY_DEPENDENCIES: &[&str] = &[
+    "accesskit", "petgraph", "smol_str", "uuid", "wgpu_types",
+];
 
-/// Teaches `types` the `chosen` components, and then all others that the app reflects.
-pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, chosen: &[fn(&mut Types)]) {
+/// Teaches `types` the components that the app reflects.
+pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, preferred: &[TypeId]) {
     types.write_as(
-        |color: &Color| from_bevy(color.to_srgba()),
+        |color: &Color| Some(from_bevy(color.to_srgba())),
         |&color| to_bevy(color),
     );
     types.write_as(
-        |&color: &Srgba| from_bevy(color),
+        |&color| Some(from_bevy(color)),
         |&color| to_bevy(color).to_srgba(),
     );
     let (namer, loader) = (files.clone(), files.clone());
@@ -31,16 +41,16 @@ pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, chosen: &[f
         move |image| namer.path_of(image),
         move |path| loader.image(path),
     );
-    chosen.iter().for_each(|register| register(types));
-    types.discover(&world.resource::<AppTypeRegistry>().read(), is_bevy);
+    types.discover(
+        &world.resource::<AppTypeRegistry>().read(),
+        preferred,
+        is_bevy,
+    );
 }
 
 fn is_bevy(crate_name: &str) -> bool {
-    let among = |list: &str, name| list.split(' ').any(|listed| listed == name);
-    crate_name
-        .strip_prefix("bevy_")
-        .is_some_and(|rest| among(BEVY_CRATES, rest))
-        || among(BEVY_DEPENDENCIES, crate_name)
+    let rest = crate_name.strip_prefix("bevy_");
+    rest.is_some_and(|rest| BEVY_CRATES.contains(&rest)) || BEVY_DEPENDENCIES.contains(&crate_name)
 }
 
 pub(crate) fn to_bevy(segue::Color(bytes): segue::Color) -> Color {

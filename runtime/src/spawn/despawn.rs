@@ -4,16 +4,27 @@ use bevy_ecs::prelude::*;
 
 use crate::components::unparented;
 use crate::directory::Directory;
-use crate::scene::{Kept, Members};
+use crate::scene::{Kept, Members, Owner};
 
 /// Despawns a scene with all that it owns.
 pub(crate) fn unload(world: &mut World, scene: Entity) {
     despawn_members(world, scene);
-    world
-        .resource_mut::<Directory>()
-        .scenes
-        .retain(|listing| listing.entity != scene);
+    // Such as the loot that an observer drops when an enemy is despawned.
+    let late = Members::of(world, scene);
+    let mut directory = world.resource_mut::<Directory>();
+    directory.strays.extend(late);
+    directory.scenes.retain(|listing| listing.entity != scene);
     world.try_despawn(scene).ok();
+}
+
+/// Despawns what belongs to a scene that has gone.
+pub(crate) fn despawn_strays(world: &mut World) {
+    for entity in std::mem::take(&mut world.resource_mut::<Directory>().strays) {
+        let owner = world.get::<Owner>(entity);
+        if owner.is_some_and(|owner| !world.entities().contains_spawned(owner.0)) {
+            despawn_tree(world, entity);
+        }
+    }
 }
 
 /// Despawns what a scene owns.

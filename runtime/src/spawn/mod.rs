@@ -13,7 +13,7 @@ use bevy_transform::components::Transform;
 use segue_format::{Persist, SceneName};
 
 use self::bundle::Parcel;
-pub(crate) use self::despawn::{despawn_members, despawn_tree, unload};
+pub(crate) use self::despawn::{despawn_members, despawn_strays, despawn_tree, unload};
 use crate::components::Placement;
 use crate::data::Data;
 use crate::directory::{Directory, Listing, Slot};
@@ -46,6 +46,17 @@ pub(crate) fn spawn(
     let mut directory = world.resource_mut::<Directory>();
     let (keeper, first_order) = (directory.keeper, directory.spawned);
     directory.spawned += count as u64;
+    // Listed first, so that an observer of its entities can spawn into it by name.
+    let listed = directory.scenes.len();
+    directory.scenes.push(Listing {
+        entity: scene,
+        name: name.clone(),
+        level,
+        template: template.clone(),
+        slots: Vec::new(),
+        first_order,
+        offset,
+    });
     let mut spawner = Spawner {
         template: &template,
         types: &types,
@@ -73,16 +84,7 @@ pub(crate) fn spawn(
         }
     };
     let slots = spawner.fates.into_iter().map(slot).collect();
-    let listing = Listing {
-        entity: scene,
-        name,
-        level,
-        template,
-        slots,
-        first_order,
-        offset,
-    };
-    world.resource_mut::<Directory>().scenes.push(listing);
+    world.resource_mut::<Directory>().scenes[listed].slots = slots;
     scene
 }
 

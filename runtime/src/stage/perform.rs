@@ -35,6 +35,7 @@ pub(crate) fn run_requests(world: &mut World) {
     while let Some(step) = world.resource_mut::<Stage>().machine.next_step() {
         perform(world, step);
     }
+    spawn::despawn_strays(world);
     let mut stage = world.resource_mut::<Stage>();
     stage.loads.retain(|load| !load.request.is_finished());
     let in_transition = stage.curtain().is_some();

@@ -104,7 +104,10 @@ impl Decoder<'_> {
             Shape::Map(key, value) => self.items(reader, Some(*key), *value, target),
             Shape::Serde(deserialize, _) => by_serde(reader, deserialize, target),
             Shape::StandIn(stand_in) => {
-                let mut written = (stand_in.written)(target);
+                let mut written = match (stand_in.written)(target) {
+                    Some(written) => written,
+                    None => self.blank(reader, stand_in.form)?,
+                };
                 self.value(reader, stand_in.form, &mut *written)?;
                 (stand_in.assign)(target, &*written);
                 Ok(())
@@ -345,7 +348,11 @@ fn by_serde(
 }
 
 fn cannot_write(reader: &mut Reader, name: &str) -> Error {
-    let advice = "give its type #[reflect(Default, Serialize, Deserialize)]";
+    let advice = match name {
+        "Entity" => "make the field an `Address`",
+        _ if name.starts_with("Handle<") => "keep the path in a `String`, and load it from code",
+        _ => "give its type #[reflect(Default, Serialize, Deserialize)]",
+    };
     invalid(
         reader,
         format!("`{name}` cannot be written in a file; {advice}"),

@@ -4,10 +4,9 @@ use std::ops::{RangeFrom, RangeInclusive};
 
 use bevy_reflect::PartialReflect;
 use bevy_reflect::attributes::CustomAttributes;
-use segue_format::Value;
 use segue_format::schema::{self, Definition, Schema, Type};
 
-use super::form::{FormId, Forms, Record, Shape, Style, field};
+use super::form::{Field, FormId, Forms, Record, Shape, Style, field};
 use super::{Origin, Types};
 
 impl Types {
@@ -38,7 +37,10 @@ impl Types {
                         name: None,
                         doc: String::new(),
                         ty: describer.ty(component.form),
-                        default: self.forms.encode(component.form, &*default),
+                        default: self
+                            .forms
+                            .encode(component.form, &*default)
+                            .unwrap_or_default(),
                     }],
                 },
             };
@@ -98,7 +100,7 @@ impl Describer<'_> {
     fn record(&mut self, record: &Record, default: Option<&dyn PartialReflect>) -> schema::Record {
         let forms = self.forms;
         let written = forms.inlined(record).unwrap_or(record);
-        let describe = |(index, part): (usize, &super::form::Field)| schema::Field {
+        let describe = |(index, part): (usize, &Field)| schema::Field {
             name: (written.style == Style::Named).then(|| part.name.into()),
             doc: summary(part.doc),
             ty: within(self.ty(part.form), part.attributes.and_then(range)),
@@ -106,10 +108,21 @@ impl Describer<'_> {
                 Some(default) => forms.encode(part.form, field(default, index)),
                 None => forms
                     .blank(part.form)
-                    .map_or_else(Value::default, |blank| forms.encode(part.form, &*blank)),
-            },
+                    .and_then(|blank| forms.encode(part.form, &*blank)),
+            }
+            .unwrap_or_default(),
         };
-        let fields = written.fields.iter().enumerate().map(describe).collect();
+        // A field that cannot be written is not offered, unless it holds a position.
+        let is_offered = |(_, part): &(_, &Field)| {
+            written.style != Style::Named || !matches!(forms[part.form].shape, Shape::Closed)
+        };
+        let fields = written
+            .fields
+            .iter()
+            .enumerate()
+            .filter(is_offered)
+            .map(describe)
+            .collect();
         schema::Record {
             name: record.name.into(),
             doc: summary(record.doc),

@@ -1,15 +1,16 @@
 //! Finds a program's components in its type registry, so that none is registered twice.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use bevy_ecs::reflect::{ReflectComponent, ReflectResource};
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{CreateTypeData, TypeRegistration, TypeRegistry};
 
-use super::{Origin, RESERVED, Types};
+use super::{ComponentType, Origin, RESERVED, Types};
 
 /// `#[reflect(Saved)]` has a component remembered even where no file put it, as when the game
-/// marks a chest as opened. What a file wrote, and what was registered by hand, always is.
+/// marks a chest as opened. What a file wrote always is.
 #[derive(Clone)]
 pub struct ReflectSaved;
 
@@ -23,11 +24,17 @@ impl Types {
     /// Lets files name every component in `registry` that has `#[reflect(Component, Default)]`.
     ///
     /// A name that is taken already stays as it is. A file that uses a name which several
-    /// components share, or that of a type without those attributes, fails with the mend.
+    /// components share, none of them `preferred`, or that of a type without those attributes,
+    /// fails with the mend.
     ///
     /// `is_engine` tells the engine's crates from the game's. The engine's types are not the game's
     /// to mend or to export, and leave their names free unless they can be used.
-    pub fn discover(&mut self, registry: &TypeRegistry, is_engine: impl Fn(&str) -> bool) {
+    pub fn discover(
+        &mut self,
+        registry: &TypeRegistry,
+        preferred: &[TypeId],
+        is_engine: impl Fn(&str) -> bool,
+    ) {
         let origin = |ty: &TypeRegistration| match ty.type_info().ty().crate_name() {
             None | Some("core" | "alloc" | "std" | "glam" | "segue" | "segue_format") => {
                 Origin::Engine
@@ -51,18 +58,25 @@ impl Types {
         }
         for (name, mut namesakes) in by_name {
             namesakes.sort_by_key(|ty| ty.type_info().type_path());
+            narrow(&mut namesakes, |ty| preferred.contains(&ty.type_id()));
             // The game's own component may share its name with a type that is not one.
             if namesakes
                 .iter()
-                .any(|ty| ty.contains::<ReflectComponent>() && origin(ty) == Origin::Game)
+                .any(|ty| is_component(ty) && origin(ty) == Origin::Game)
             {
-                namesakes.retain(|ty| ty.contains::<ReflectComponent>());
+                narrow(&mut namesakes, is_component);
             }
             let mend = match (namesakes.as_slice(), usable(namesakes[0])) {
                 (&[only], Some((reflect, default))) => {
                     let form = self.forms.add(only.type_id(), registry);
-                    let saved = only.contains::<ReflectSaved>();
-                    self.push(name, form, Some(reflect), default, origin(only), saved);
+                    self.push(ComponentType {
+                        name,
+                        reflect: Some(reflect),
+                        saved: only.contains::<ReflectSaved>(),
+                        origin: origin(only),
+                        default,
+                        form,
+                    });
                     continue;
                 }
                 (&[only], None) => lacks_attributes(only),
@@ -71,6 +85,17 @@ impl Types {
             self.refused.insert(name, mend);
         }
     }
+}
+
+/// Keeps those that are `wanted`, if any is.
+fn narrow(types: &mut Vec<&TypeRegistration>, wanted: impl Fn(&TypeRegistration) -> bool) {
+    if types.iter().any(|ty| wanted(ty)) {
+        types.retain(|ty| wanted(ty));
+    }
+}
+
+fn is_component(ty: &TypeRegistration) -> bool {
+    ty.contains::<ReflectComponent>()
 }
 
 fn usable(ty: &TypeRegistration) -> Option<(ReflectComponent, ReflectDefault)> {
@@ -88,7 +113,7 @@ fn lacks_attributes(ty: &TypeRegistration) -> String {
 fn is_ambiguous(name: &str, types: &[&TypeRegistration]) -> String {
     let paths: Vec<_> = types.iter().map(|ty| ty.type_info().type_path()).collect();
     format!(
-        "`{name}` could be `{}`; choose one with `.register::<…>()` on the plugin, or rename yours",
+        "`{name}` could be `{}`; choose one with `.prefer::<…>()` on the plugin, or rename yours",
         paths.join("` or `")
     )
 }

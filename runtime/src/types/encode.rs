@@ -5,7 +5,7 @@ use bevy_transform::components::Transform;
 use segue_format::Value;
 
 use super::form::{FormId, Forms, Record, Shape, Style, field, variant_name};
-use super::{ComponentIndex, Types};
+use super::{ComponentIndex, ComponentType, Types};
 use crate::components::Placement;
 
 impl Types {
@@ -22,92 +22,103 @@ impl Types {
         }
     }
 
-    /// A component of the type `index`, with every field written.
+    /// A component of the type `index`, with every field that a file could hold.
     pub(crate) fn encode(&self, index: ComponentIndex, value: &dyn PartialReflect) -> Value {
-        let component = self.get(index);
-        match &self.forms[component.form].shape {
-            Shape::Record(record) => self.forms.record(Some(component.name), record, value),
-            _ => Value::Tuple(
-                Some(component.name.into()),
-                vec![self.forms.encode(component.form, value)],
-            ),
-        }
+        let ComponentType { name, form, .. } = *self.get(index);
+        let whole = match &self.forms[form].shape {
+            Shape::Record(record) if record.style == Style::Named && !record.fields.is_empty() => {
+                let fields = self.forms.fields(record, value);
+                let written = fields.filter_map(|(name, value)| Some((name.into(), value?)));
+                Some(Value::Struct(Some(name.into()), written.collect()))
+            }
+            Shape::Record(record) => self.forms.record(Some(name), record, value),
+            _ => self
+                .forms
+                .encode(form, value)
+                .map(|inner| Value::Tuple(Some(name.into()), vec![inner])),
+        };
+        whole.unwrap_or_else(|| Value::Name(name.into()))
     }
 }
 
 impl Forms {
-    pub(super) fn encode(&self, form: FormId, value: &dyn PartialReflect) -> Value {
-        let in_order = |mut items: Vec<Value>| {
-            items.sort_by_cached_key(Value::to_string);
-            items
-        };
-        match (&self[form].shape, value.reflect_ref()) {
+    /// Nothing if the value holds something that no file can, such as an `Entity`.
+    pub(super) fn encode(&self, form: FormId, value: &dyn PartialReflect) -> Option<Value> {
+        Some(match (&self[form].shape, value.reflect_ref()) {
             (Shape::Leaf(leaf), _) => (leaf.write)(value),
-            (Shape::Record(record), _) => self.record(None, record, value),
+            (Shape::Record(record), _) => self.record(None, record, value)?,
             (Shape::Enum(_, variants), _) => {
                 let variant = variants
                     .iter()
-                    .find(|variant| variant.name == variant_name(value));
-                variant
-                    .map(|variant| self.record(Some(variant.name), variant, value))
-                    .unwrap_or_default()
+                    .find(|variant| variant.name == variant_name(value))?;
+                self.record(Some(variant.name), variant, value)?
             }
             (Shape::Option(_), _) if variant_name(value) == "None" => Value::NONE,
-            (Shape::Option(inner), _) => match self.encode(*inner, field(value, 0)) {
+            (Shape::Option(inner), _) => match self.encode(*inner, field(value, 0))? {
                 nested if matches!(self[*inner].shape, Shape::Option(_)) => {
                     Value::Tuple(Some("Some".into()), vec![nested])
                 }
                 plain => plain,
             },
             (Shape::List(item), ReflectRef::List(list)) => {
-                Value::List(list.iter().map(|value| self.encode(*item, value)).collect())
+                Value::List(self.items(*item, list.iter())?)
             }
-            (Shape::Set(item), ReflectRef::Set(set)) => Value::List(in_order(
-                set.iter().map(|value| self.encode(*item, value)).collect(),
-            )),
+            (Shape::Set(item), ReflectRef::Set(set)) => {
+                let mut items = self.items(*item, set.iter())?;
+                items.sort_by_cached_key(Value::to_string);
+                Value::List(items)
+            }
             (Shape::Map(key, item), ReflectRef::Map(map)) => {
-                let entry = |(name, value)| (self.encode(*key, name), self.encode(*item, value));
-                let mut entries: Vec<_> = map.iter().map(entry).collect();
+                let entry = |(name, value)| self.encode(*key, name).zip(self.encode(*item, value));
+                let mut entries: Vec<_> = map.iter().map(entry).collect::<Option<_>>()?;
                 entries.sort_by_cached_key(|(key, _)| key.to_string());
                 Value::Map(entries)
             }
             (Shape::StandIn(stand_in), _) => {
-                self.encode(stand_in.form, &*(stand_in.written)(value))
+                self.encode(stand_in.form, &*(stand_in.written)(value)?)?
             }
             (Shape::Serde(_, serialize), _) => {
-                let text = value
-                    .try_as_reflect()
-                    .and_then(|value| ron::to_string(&*serialize.get_serializable(value)).ok());
-                text.and_then(|text| text.parse().ok()).unwrap_or_default()
+                let value = serialize.get_serializable(value.try_as_reflect()?);
+                ron::to_string(&*value).ok()?.parse().ok()?
             }
-            _ => Value::default(),
-        }
+            _ => return None,
+        })
     }
 
-    fn record(&self, name: Option<&str>, record: &Record, value: &dyn PartialReflect) -> Value {
+    fn items<'v>(
+        &self,
+        form: FormId,
+        items: impl Iterator<Item = &'v dyn PartialReflect>,
+    ) -> Option<Vec<Value>> {
+        items.map(|item| self.encode(form, item)).collect()
+    }
+
+    fn fields(
+        &self,
+        record: &Record,
+        value: &dyn PartialReflect,
+    ) -> impl Iterator<Item = (&'static str, Option<Value>)> {
+        let fields = record.fields.iter().enumerate();
+        fields.map(move |(index, part)| (part.name, self.encode(part.form, field(value, index))))
+    }
+
+    fn record(
+        &self,
+        name: Option<&str>,
+        record: &Record,
+        value: &dyn PartialReflect,
+    ) -> Option<Value> {
         if let Some(inner) = self.inlined(record) {
             return self.record(name, inner, field(value, 0));
         }
-        let name = name.map(Into::into);
-        let values = record
-            .fields
-            .iter()
-            .enumerate()
-            .map(|(index, part)| self.encode(part.form, field(value, index)));
-        if record.fields.is_empty() {
+        let (name, fields) = (name.map(Into::into), self.fields(record, value));
+        Some(if record.fields.is_empty() {
             name.map(Value::Name).unwrap_or_default()
         } else if record.style == Style::Named {
-            Value::Struct(
-                name,
-                record
-                    .fields
-                    .iter()
-                    .map(|field| field.name.into())
-                    .zip(values)
-                    .collect(),
-            )
+            let fields = fields.map(|(name, value)| Some((name.into(), value?)));
+            Value::Struct(name, fields.collect::<Option<_>>()?)
         } else {
-            Value::Tuple(name, values.collect())
-        }
+            Value::Tuple(name, fields.map(|(_, value)| value).collect::<Option<_>>()?)
+        })
     }
 }

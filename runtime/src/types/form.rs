@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::ops::Index;
 
+use bevy_ecs::entity::Entity;
 use bevy_reflect::array::DynamicArray;
 use bevy_reflect::attributes::CustomAttributes;
 use bevy_reflect::enums::{DynamicEnum, DynamicVariant, EnumInfo, VariantInfo};
@@ -142,6 +143,7 @@ impl Forms {
             })
         };
         match info {
+            _ if is_transient(info) => Shape::Closed,
             TypeInfo::Struct(fields) => {
                 let style = if is_glam_vector(info) {
                     Style::Vector
@@ -311,6 +313,11 @@ impl Forms {
             .map(|field| self.blank(field.form))
             .collect()
     }
+}
+
+/// Whether its values mean something only to the run that made them.
+fn is_transient(info: &TypeInfo) -> bool {
+    info.is::<Entity>() || info.type_path().starts_with("bevy_asset::handle::Handle<")
 }
 
 fn is_glam_vector(info: &TypeInfo) -> bool {

@@ -122,28 +122,20 @@ impl Types {
             T::type_path(),
         );
         let default = <ReflectDefault as CreateTypeData<T>>::create_type_data(());
-        self.push(name, form, reflect, default, Origin::Game, true);
-    }
-
-    fn push(
-        &mut self,
-        name: &'static str,
-        form: FormId,
-        reflect: Option<ReflectComponent>,
-        default: ReflectDefault,
-        origin: Origin,
-        saved: bool,
-    ) {
-        let index = ComponentIndex(self.components.len() as u32);
-        self.by_name.insert(name, index);
-        self.components.push(ComponentType {
+        self.push(ComponentType {
             name,
             reflect,
-            saved,
-            origin,
+            saved: true,
+            origin: Origin::Game,
             default,
             form,
         });
+    }
+
+    fn push(&mut self, component: ComponentType) {
+        let index = ComponentIndex(self.components.len() as u32);
+        self.by_name.insert(component.name, index);
+        self.components.push(component);
     }
 
     fn describe<T: Reflect + TypePath + GetTypeRegistration + Default>(&mut self) -> FormId {

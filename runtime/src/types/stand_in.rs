@@ -14,15 +14,16 @@ use super::form::{Form, FormId, Shape};
 #[derive(Clone)]
 pub(super) struct StandIn {
     pub form: FormId,
-    pub written: Arc<dyn Fn(&dyn PartialReflect) -> Box<dyn Reflect> + Send + Sync>,
-    pub assign: Arc<dyn Fn(&mut dyn PartialReflect, &dyn Reflect) + Send + Sync>,
+    pub written: Arc<dyn Fn(&dyn PartialReflect) -> Option<Box<dyn Reflect>> + Send + Sync>,
+    pub assign: Arc<dyn Fn(&mut dyn PartialReflect, &dyn PartialReflect) + Send + Sync>,
 }
 
 impl Types {
-    /// Has fields of the type `T` written as a `W`. It holds for components that are added later.
+    /// Has fields of the type `T` written as a `W`, in the components that are added from now on.
+    /// A value for which `write` gives nothing is not remembered.
     pub fn write_as<T, W>(
         &mut self,
-        write: impl Fn(&T) -> W + Send + Sync + 'static,
+        write: impl Fn(&T) -> Option<W> + Send + Sync + 'static,
         read: impl Fn(&W) -> T + Send + Sync + 'static,
     ) where
         T: Reflect + Typed + Default,
@@ -31,10 +32,12 @@ impl Types {
         const TYPED: &str = "a value has the type of its form";
         let stand_in = StandIn {
             form: self.describe::<W>(),
-            written: Arc::new(move |value| Box::new(write(value.try_downcast_ref().expect(TYPED)))),
+            written: Arc::new(move |value| {
+                Some(Box::new(write(value.try_downcast_ref().expect(TYPED))?))
+            }),
             assign: Arc::new(move |target, written| {
                 *target.try_downcast_mut().expect(TYPED) =
-                    read(written.downcast_ref().expect(TYPED));
+                    read(written.try_downcast_ref().expect(TYPED));
             }),
         };
         let form = Form {

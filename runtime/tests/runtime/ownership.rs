@@ -298,3 +298,27 @@ fn systems_see_once_what_was_added_or_changed_out_of_their_sight() {
         [(1.0, true), (2.0, true), (3.0, false)]
     );
 }
+
+#[test]
+fn what_observers_spawn_into_a_scene_as_it_comes_or_goes_goes_with_it() {
+    #[derive(Component)]
+    struct Spawned;
+
+    let mut run = launch(&[("a", "()"), ("c", r#""it": (components: [Walker()])"#)]);
+    let spawn = |commands: &mut Commands| _ = commands.spawn((Spawned, InScene::new("c")));
+    run.world
+        .add_observer(move |_: On<Add<Walker>>, mut commands: Commands| spawn(&mut commands));
+    run.world
+        .add_observer(move |_: On<Remove<Walker>>, mut commands: Commands| spawn(&mut commands));
+    run.request(Action::go("c"));
+    run.frames(1);
+    let scene = Owner(entity(&run, "c:"));
+    let mut spawned = run.world.query_filtered::<&Owner, With<Spawned>>();
+    assert_eq!(Vec::from_iter(spawned.iter(&run.world)), [&scene]);
+    run.request(Action::go("a"));
+    run.frames(1);
+    assert_eq!(spawned.iter(&run.world).count(), 0);
+    run.world.spawn((Spawned, scene));
+    run.frames(1);
+    assert_eq!(spawned.iter(&run.world).count(), 0);
+}

@@ -1,12 +1,12 @@
 //! Mirrors the built-in `Sprite`, `Text` and `Shape` into Bevy's own components, one way.
 //!
-//! Bevy draws one thing for an entity. An entity wears the first of those three that it has, and
-//! each other one goes on a child, a [`Helper`].
+//! Bevy draws one thing for an entity. An entity holds the first of those three that it has, and
+//! each other one goes on a child, an [`ExtraLook`].
 
+mod holders;
 mod shape;
 mod sprite;
 mod text;
-mod wear;
 
 use bevy::image::{CompressedImageFormats, ImageLoader};
 use bevy::prelude::*;
@@ -15,8 +15,8 @@ use segue::components as built_in;
 use segue::host::Settle;
 use segue::{Id, Phase};
 
+pub(crate) use self::holders::{ExtraLook, show_ring};
 pub(crate) use self::text::LARGEST_GLYPH;
-pub(crate) use self::wear::{Helper, show_ring};
 
 /// The systems in [`Settle`] that do the mirroring.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<text::Typeface>()
         .add_systems(
             Settle,
-            (wear::dress, sprite::mirror)
+            (holders::mirror, sprite::mirror)
                 .chain()
                 .in_set(Mirror)
                 .after(Phase::Late),

@@ -18,7 +18,7 @@ use bevy::render::{Extract, Render, RenderApp, RenderStartup, RenderSystems};
 use segue::draw::{self, Fill, Triangle, sheet};
 use segue::{EventKind, SceneEvent, Stage};
 
-use super::painter::{Canvas, Painter, Sheet, Sources};
+use super::painter::{Canvas, Painter, Sheet, Sources, Space};
 use crate::view::{Picture, Underlay};
 
 pub(super) fn plugin(app: &mut App) {
@@ -139,7 +139,7 @@ fn lay_under(
         attachment,
         format: target.main_texture_format(),
         samples: msaa.samples(),
-        is_linear: false,
+        space: Space::Srgb,
     };
     let sources = Sources {
         live,
@@ -179,7 +179,7 @@ fn compose(
 
     let strokes = [
         (everywhere, &whole(Fill::Live)[..]),
-        (picture.area, &plan.transition),
+        (picture.drawn, &plan.transition),
     ];
     let sources = Sources {
         live: &live,
@@ -188,17 +188,18 @@ fn compose(
     };
     painter.paint(
         &mut encoder,
-        Canvas::of(&finished, format, false),
+        Canvas::of(&finished, format, Space::Srgb),
         sources,
         &strokes,
     );
 
+    // It is in sRGB, as a frozen picture is.
     let sources = Sources {
         live: &finished,
         frozen: &finished,
         size,
     };
-    let canvas = Canvas::of(&output.view, output.view_format, true);
+    let canvas = Canvas::of(&output.view, output.view_format, Space::Linear);
     painter.paint(
         &mut encoder,
         canvas,

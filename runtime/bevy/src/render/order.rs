@@ -10,7 +10,7 @@ use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 use segue::DrawOrder;
 use segue::draw::{Layout, Shown};
 
-use crate::look::Helper;
+use crate::look::ExtraLook;
 
 pub(super) fn plugin(app: &mut App) {
     let sort = break_ties
@@ -33,8 +33,12 @@ struct Ranks {
 type Ranked<'w, 's> = Query<
     'w,
     's,
-    (Entity, Option<&'static DrawOrder>, Option<&'static Helper>),
-    (Or<(Changed<DrawOrder>, Added<Helper>)>, Allow<Disabled>),
+    (
+        Entity,
+        Option<&'static DrawOrder>,
+        Option<&'static ExtraLook>,
+    ),
+    (Or<(Changed<DrawOrder>, Added<ExtraLook>)>, Allow<Disabled>),
 >;
 
 fn extract(
@@ -42,17 +46,14 @@ fn extract(
     layout: Extract<Res<Layout>>,
     changed: Extract<Ranked>,
     mut lost_order: Extract<RemovedComponents<DrawOrder>>,
-    mut lost_helper: Extract<RemovedComponents<Helper>>,
+    mut lost_look: Extract<RemovedComponents<ExtraLook>>,
 ) {
     ranks.level = layout.levels.first().copied().unwrap_or_default();
-    for entity in lost_order.read().chain(lost_helper.read()) {
+    for entity in lost_order.read().chain(lost_look.read()) {
         ranks.entities.remove(&entity);
     }
-    let rank = |(entity, order, helper): (_, Option<&DrawOrder>, Option<&Helper>)| {
-        (
-            entity,
-            (order.copied(), helper.map_or(0, |&helper| helper as i8)),
-        )
+    let rank = |(entity, order, look): (_, Option<&DrawOrder>, Option<&ExtraLook>)| {
+        (entity, (order.copied(), look.map_or(0, |&look| look as i8)))
     };
     ranks.entities.extend(changed.iter().map(rank));
 }

@@ -50,13 +50,21 @@ pub(super) struct Canvas<'a> {
     pub attachment: RenderPassColorAttachment<'a>,
     pub format: TextureFormat,
     pub samples: u32,
-    /// Whether it takes linear light, as Bevy's targets do, and not sRGB as it is.
-    pub is_linear: bool,
+    pub space: Space,
+}
+
+/// What a canvas holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Space {
+    /// sRGB as it is, so triangles can be blended on it.
+    Srgb,
+    /// Linear light, as Bevy's targets do. Triangles replace what is there.
+    Linear,
 }
 
 impl<'a> Canvas<'a> {
     /// A texture, cleared.
-    pub fn of(view: &'a TextureView, format: TextureFormat, is_linear: bool) -> Self {
+    pub fn of(view: &'a TextureView, format: TextureFormat, space: Space) -> Self {
         let attachment = RenderPassColorAttachment {
             view,
             depth_slice: None,
@@ -67,7 +75,7 @@ impl<'a> Canvas<'a> {
             attachment,
             format,
             samples: 1,
-            is_linear,
+            space,
         }
     }
 }
@@ -95,7 +103,7 @@ pub(super) struct Painter {
     device: RenderDevice,
     shader: ShaderModule,
     layout: BindGroupLayout,
-    pipelines: HashMap<(TextureFormat, u32, bool), RenderPipeline>,
+    pipelines: HashMap<(TextureFormat, u32, Space), RenderPipeline>,
 }
 
 impl FromWorld for Painter {
@@ -168,7 +176,11 @@ impl Painter {
 
     /// Made on the spot: one from Bevy's cache would come some frames late, and they would be blank.
     fn pipeline(&mut self, canvas: &Canvas) -> RenderPipeline {
-        let key = (canvas.format, canvas.samples, canvas.is_linear);
+        let key = (canvas.format, canvas.samples, canvas.space);
+        let (entry_point, blend) = match canvas.space {
+            Space::Srgb => ("onto_srgb", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            Space::Linear => ("onto_linear", None),
+        };
         let new = || {
             use VertexFormat::{Float32x2, Uint32, Unorm8x4};
             let vertex = VertexBufferLayout::from_vertex_formats(
@@ -197,15 +209,10 @@ impl Painter {
                     },
                     fragment: Some(RawFragmentState {
                         module: &self.shader,
-                        entry_point: Some(if canvas.is_linear {
-                            "onto_linear"
-                        } else {
-                            "onto_srgb"
-                        }),
+                        entry_point: Some(entry_point),
                         compilation_options: default(),
                         targets: &[Some(ColorTargetState {
-                            blend: (!canvas.is_linear)
-                                .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                            blend,
                             ..canvas.format.into()
                         })],
                     }),

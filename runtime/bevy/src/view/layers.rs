@@ -3,7 +3,7 @@
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use segue::Owner;
-use segue::draw::Layout;
+use segue::draw::{Layout, Shown};
 
 /// The render layers below this one are left to the game.
 const FIRST_RENDER_LAYER: usize = 32;
@@ -17,6 +17,12 @@ pub(super) struct Layer {
 }
 
 impl Layer {
+    /// Its view and background. What is pinned has neither.
+    pub fn shown(self, layout: &Layout) -> Shown {
+        let level = layout.levels.get(self.level).filter(|_| !self.pinned);
+        level.copied().unwrap_or_default()
+    }
+
     pub fn render_layers(self) -> RenderLayers {
         match 2 * self.level + usize::from(self.pinned) {
             0 => RenderLayers::default(),

@@ -15,12 +15,12 @@ use bevy::render::camera::CameraRenderGraph;
 use bevy::sprite::update_text2d_layout;
 use segue::draw::Layout;
 
-use super::cameras::{Crew, Role};
+use super::cameras::Cameras;
 use super::{Layer, Picture};
 use crate::look::LARGEST_GLYPH;
 
-/// Each factor fills a new atlas, so a smooth zoom goes by this many steps to the octave.
-const STEPS: f32 = 4.0;
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LetteringCamera(Layer);
 
 #[derive(Component)]
 struct Factor(f32);
@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn measure(
     (picture, layout): (If<Res<Picture>>, Res<Layout>),
     texts: Query<(&TextFont, Option<&Layer>), With<Text2d>>,
-    mut crew: Crew,
+    mut cameras: Cameras<LetteringCamera>,
 ) {
     let mut largest = BTreeMap::<Layer, f32>::new();
     for (font, layer) in &texts {
@@ -48,18 +48,11 @@ pub(super) fn measure(
             *size = size.max(pixels);
         }
     }
-    let layer_of = |role| {
-        if let Role::Lettering(layer) = role {
-            Some(layer)
-        } else {
-            None
-        }
-    };
-    for (layer, entity) in crew.cast(largest.keys().copied().collect(), Role::Lettering, layer_of) {
-        let level = layout.levels.get(layer.level).filter(|_| !layer.pinned);
-        let zoom = level.map_or(1.0, |level| level.view.x_axis.length());
-        let stepped = ((zoom.log2() * STEPS).round() / STEPS).exp2();
-        let factor = (picture.scale() * stepped).min(LARGEST_GLYPH / largest[&layer]);
+    for (LetteringCamera(layer), entity) in
+        cameras.keep(largest.keys().copied().map(LetteringCamera).collect())
+    {
+        let exact = picture.scale() * layer.shown(&layout).view.x_axis.length();
+        let factor = stepped(exact.min(LARGEST_GLYPH / largest[&layer]));
         let idle = (
             Camera {
                 is_active: false,
@@ -70,11 +63,18 @@ pub(super) fn measure(
             Projection::default(),
             layer.render_layers(),
         );
-        crew.commands
+        cameras
+            .commands
             .entity(entity)
             .insert_if_new(idle)
-            .insert(Factor(factor.max(0.25)));
+            .insert(Factor(factor));
     }
+}
+
+/// Each factor fills an atlas that Bevy never frees, so a zoom or a resize must pass through few.
+fn stepped(factor: f32) -> f32 {
+    let step = if factor < 4.0 { 0.25 } else { 1.0 };
+    ((factor / step).round() * step).clamp(0.25, 16.0)
 }
 
 fn claim(mut cameras: Query<(&Factor, &mut Camera, &mut VisibleEntities)>) {

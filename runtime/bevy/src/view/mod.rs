@@ -7,7 +7,9 @@
 mod base;
 mod cameras;
 mod layers;
+mod lens;
 mod lettering;
+mod picture;
 mod ui;
 
 use bevy::camera::visibility::VisibilitySystems;
@@ -17,10 +19,10 @@ use segue::draw::{self, Layout};
 use segue::host::Settle;
 use segue::{Frame, Phase};
 
-pub(crate) use self::base::Picture;
 pub use self::base::StageCamera;
 pub(crate) use self::cameras::Underlay;
 use self::layers::Layer;
+pub(crate) use self::picture::Picture;
 use crate::look::{self, Mirror};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -32,17 +34,18 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Frame, layers::assign.after(Phase::Late))
         .add_systems(PostUpdate, keep_pinned);
     if app.is_plugin_added::<RenderPlugin>() {
+        let choose = (base::choose, picture::locate, lens::deepen);
         let aim = (
-            base::choose,
-            base::frame,
+            base::steer,
+            base::lend_background,
             cameras::stack,
             ui::aim,
             lettering::measure,
-        )
-            .chain();
-        app.init_resource::<cameras::Depth>()
-            .add_systems(Frame, (cameras::fathom, aim).chain().after(layers::assign))
-            .add_plugins((base::plugin, lettering::plugin));
+        );
+        app.init_resource::<lens::Depth>()
+            .add_systems(PreUpdate, base::report_view)
+            .add_systems(Frame, (choose.chain(), aim).chain().after(layers::assign))
+            .add_plugins(lettering::plugin);
     }
 }
 

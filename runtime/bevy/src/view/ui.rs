@@ -10,71 +10,73 @@ use segue::Owner;
 use segue::draw::Layout;
 
 use super::Picture;
-use super::cameras::{Crew, Role, stack_on};
+use super::cameras::{Cameras, Tier, stack_on};
 
-/// On a UI root whose camera the plugin chose. One that the game has aimed is left alone.
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum UiCamera {
+    Level(usize),
+    /// For the UI that belongs to no scene, unless the game has a camera for that.
+    AboveAll,
+}
+
+/// The camera that the plugin chose for a UI root. A root with any other is left alone.
 #[derive(Component)]
-pub(super) struct Aimed;
+pub(super) struct Aimed(Entity);
 
-type Roots<'w, 's> = Query<
-    'w,
-    's,
-    (
-        Entity,
-        Option<&'static Owner>,
-        Option<&'static UiTargetCamera>,
-    ),
-    (
-        With<Node>,
-        Without<ChildOf>,
-        Or<(Without<UiTargetCamera>, With<Aimed>)>,
-    ),
->;
-
-/// UI that belongs to no scene goes over everything, unless the game has a camera for it.
 pub(super) fn aim(
     (picture, layout): (If<Res<Picture>>, Res<Layout>),
-    roots: Roots,
+    roots: Query<
+        (
+            Entity,
+            Option<&Owner>,
+            Option<&UiTargetCamera>,
+            Option<&Aimed>,
+        ),
+        (With<Node>, Without<ChildOf>),
+    >,
     games_camera: Query<(), With<IsDefaultUiCamera>>,
-    mut crew: Crew,
+    mut cameras: Cameras<UiCamera>,
 ) {
-    let top = games_camera
-        .is_empty()
-        .then_some(layout.levels.len().saturating_sub(1));
-    let level_of = |owner: Option<&Owner>| owner.map_or(top, |&owner| layout.level_of(owner));
-    let wanted = roots
-        .iter()
-        .filter_map(|(_, owner, _)| level_of(owner))
-        .collect();
-    let cameras = crew.cast(wanted, Role::Ui, |role| {
-        if let Role::Ui(level) = role {
-            Some(level)
-        } else {
-            None
-        }
-    });
-    for &(level, entity) in &cameras {
-        let lay_over = |camera: &mut Camera| {
-            camera.clear_color = Color::NONE.into();
-            camera.output_mode = CameraOutputMode::Write {
-                blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                clear_color: ClearColorConfig::None,
-            };
+    let wish = |(root, owner, target, aimed): (
+        _,
+        Option<&Owner>,
+        Option<&UiTargetCamera>,
+        Option<&Aimed>,
+    )| {
+        let present = target.map(UiTargetCamera::entity);
+        let wanted = match owner {
+            Some(&owner) => layout.level_of(owner).map(UiCamera::Level),
+            None => games_camera.is_empty().then_some(UiCamera::AboveAll),
         };
-        let mut camera = crew.commands.entity(entity);
+        (present.is_none() || present == aimed.map(|aimed| aimed.0))
+            .then_some((root, present, wanted))
+    };
+    let wishes: Vec<_> = roots.iter().filter_map(wish).collect();
+    let entities = cameras.keep(wishes.iter().filter_map(|&(.., wanted)| wanted).collect());
+    for (&camera, &entity) in &entities {
+        let level = match camera {
+            UiCamera::Level(level) => level,
+            UiCamera::AboveAll => layout.levels.len(),
+        };
+        let mut camera = cameras.commands.entity(entity);
         camera
             .insert(RenderLayers::none())
-            .queue(stack_on(&picture, 3 * level + 2, lay_over));
+            .queue(stack_on(&picture, (level, Tier::Ui), lay_over));
     }
-    for (root, owner, aimed) in &roots {
-        let camera = cameras
-            .iter()
-            .find(|(level, _)| Some(*level) == level_of(owner));
-        let mut root = crew.commands.entity(root);
-        match camera.map(|&(_, camera)| UiTargetCamera(camera)) {
-            unchanged if unchanged.as_ref() == aimed => {}
-            Some(camera) => _ = root.insert((camera, Aimed)),
+    for (root, present, wanted) in wishes {
+        let mut root = cameras.commands.entity(root);
+        match wanted.map(|wanted| entities[&wanted]) {
+            unchanged if unchanged == present => {}
+            Some(camera) => _ = root.insert((UiTargetCamera(camera), Aimed(camera))),
             None => _ = root.remove::<(UiTargetCamera, Aimed)>(),
         }
     }
+}
+
+fn lay_over(camera: &mut Camera) {
+    camera.clear_color = Color::NONE.into();
+    camera.output_mode = CameraOutputMode::Write {
+        blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        clear_color: ClearColorConfig::None,
+    };
 }

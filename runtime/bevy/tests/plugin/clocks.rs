@@ -122,6 +122,29 @@ fn a_pause_of_the_games_own_outlasts_an_overlay() {
 }
 
 #[test]
+fn the_game_cannot_unpause_under_an_overlay_but_is_heeded_afterwards() {
+    let mut game = Game::new(&[("a", "()")]);
+    game.world_mut().resource_mut::<Time<Virtual>>().pause();
+    game.perform(push("pause"));
+    game.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    game.frames(1);
+    assert_eq!(game.world().resource::<Time>().delta(), default());
+    game.perform(pop());
+    assert_eq!(game.world().resource::<Time>().delta(), FRAME);
+}
+
+#[test]
+fn messages_from_under_an_overlay_do_not_wait_for_the_game() {
+    let mut game = Game::new(&[("a", "()")]);
+    game.perform(push("pause"));
+    game.perform(Action::Emit("click".into()));
+    let waiting = |game: &Game| game.world().resource::<Messages<Emitted>>().len();
+    assert_eq!(waiting(&game), 1);
+    game.frames(2);
+    assert_eq!(waiting(&game), 0);
+}
+
+#[test]
 fn run_conditions_say_who_runs_and_who_has_input() {
     let mut game = Game::new(&[("a", r#"(with: ["b"])"#)]);
     let answers = |game: &mut Game| {

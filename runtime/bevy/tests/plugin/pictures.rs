@@ -146,6 +146,36 @@ fn an_overlay_dims_its_level_and_its_ui_as_the_editor_would() {
 }
 
 #[test]
+fn ui_of_no_scene_is_in_front_and_a_camera_that_the_game_chooses_stays() {
+    let mut screen = Screen::new(&[RED_SCENE]);
+    let console = screen.world_mut().spawn(box_of(GREY, 0.0)).id();
+    screen
+        .world_mut()
+        .spawn((box_of(GREEN, 10.0), InScene::new("a")));
+    assert_eq!(screen.shot().row([-20, -12]), [GREY, GREEN]);
+
+    let elsewhere = UiTargetCamera(screen.world_mut().spawn_empty().id());
+    screen
+        .world_mut()
+        .entity_mut(console)
+        .insert(elsewhere.clone());
+    assert_eq!(screen.shot().row([-20, -12]), [GREEN, GREEN]);
+    assert_eq!(screen.world().get(console), Some(&elsewhere));
+}
+
+#[test]
+fn a_smooth_zoom_fills_few_font_atlases() {
+    let scene = r#""camera": (components: [Camera()]), "word": (components: [Text(text: "a")])"#;
+    let mut screen = Screen::new(&[("a", scene)]);
+    let before = screen.world().resource::<Assets<Image>>().len();
+    for step in 0..100 {
+        screen.set("camera", &format!("Camera(zoom: 1.{step:02})"));
+        screen.frames(1);
+    }
+    assert!((4..=9).contains(&(screen.world().resource::<Assets<Image>>().len() - before)));
+}
+
+#[test]
 fn a_fade_covers_ui_too() {
     let mut screen = Screen::new(&[RED_SCENE, BLUE_SCENE]);
     screen.world_mut().spawn(box_of(GREEN, 0.0));

@@ -20,6 +20,8 @@ struct Torch {
     flame: Handle<Image>,
     fuel: Fuel,
     lights: Address,
+    bearer: Option<Entity>,
+    mesh: Handle<Mesh>,
 }
 
 impl Default for Torch {
@@ -30,6 +32,8 @@ impl Default for Torch {
             flame: default(),
             fuel: Fuel::Oil,
             lights: default(),
+            bearer: None,
+            mesh: default(),
         }
     }
 }
@@ -135,9 +139,9 @@ fn an_ambiguous_name_is_an_error_whose_mend_works() {
         failure.contains("`plugin::types::east::Wind` or `plugin::types::west::Wind`"),
         "{failure}"
     );
-    assert!(failure.contains(".register::<"), "{failure}");
+    assert!(failure.contains(".prefer::<"), "{failure}");
 
-    let plugin = SeguePlugin::default().register::<east::Wind>();
+    let plugin = SeguePlugin::default().prefer::<east::Wind>();
     let game = Game::with(&[("a", r#""it": (components: [Wind(3)])"#)], plugin, |_| {});
     assert_eq!(game.get::<east::Wind>("it").0, 3);
 }
@@ -161,6 +165,32 @@ fn what_was_authored_or_marked_is_remembered_and_what_was_derived_is_not() {
     assert_eq!(*game.get::<Visibility>("it"), Visibility::Inherited);
 }
 
+#[test]
+fn a_field_that_no_file_could_hold_is_left_out_and_the_rest_is_remembered() {
+    let mut game = with(r#"Torch(flame: "dot.png")"#);
+    let bearer = Some(game.entity("it"));
+    let flame = game.world_mut().add_asset(Image::default());
+    let mesh = game.world_mut().add_asset(Rectangle::default());
+    game.edit("it").insert(Torch {
+        reach: 2.0,
+        bearer,
+        flame,
+        mesh,
+        ..default()
+    });
+    game.perform(Action::go("b"));
+    game.perform(Action::go("a"));
+    let flame = game.world().resource::<AssetServer>().load("dot.png");
+    assert_eq!(
+        *game.get::<Torch>("it"),
+        Torch {
+            reach: 2.0,
+            flame,
+            ..default()
+        }
+    );
+}
+
 fn export(existing: &[(&str, &str)]) -> String {
     let game = Game::with(existing, SeguePlugin::default().export_schema(), |_| {});
     std::fs::read_to_string(game.folder.path().join("schema.ron")).unwrap()
@@ -176,7 +206,8 @@ fn the_export_has_the_games_components_with_defaults_docs_and_ranges() {
     let schema = read(&export(&[]));
     let torch = &schema.components["Torch"];
     assert_eq!(torch.doc, "Lights the way.");
-    let defaults = r##"Torch(reach: 1, tint: "#ff0000", flame: "", fuel: Oil, lights: "")"##;
+    let defaults =
+        r##"Torch(reach: 1, tint: "#ff0000", flame: "", fuel: Oil, lights: "", bearer: None)"##;
     assert_eq!(torch.defaults().to_string(), defaults);
     assert_eq!(torch.fields[0].doc, "How far it shines.");
     let types: Vec<_> = torch.fields.iter().map(|field| field.ty.clone()).collect();
@@ -186,6 +217,7 @@ fn the_export_has_the_games_components_with_defaults_docs_and_ranges() {
         Type::Text(Meaning::Image),
         Type::Named("plugin::types::Fuel".into()),
         Type::Text(Meaning::Address),
+        Type::Option(Type::Any.into()),
     ];
     assert_eq!(types, expected);
     assert_eq!(check_component("Torch(fuel: Logs(0))", &schema).len(), 1);
@@ -214,9 +246,11 @@ fn an_export_replaces_an_earlier_one_but_not_a_file_written_by_hand() {
 fn every_component_that_is_found_can_be_described_and_loaded_from_its_name() {
     let game = with("");
     let mut types = Types::default();
-    types.discover(&game.world().resource::<AppTypeRegistry>().read(), |_| {
-        false
-    });
+    types.discover(
+        &game.world().resource::<AppTypeRegistry>().read(),
+        &[],
+        |_| false,
+    );
     let schema = types.schema();
     assert!(schema.components.len() > 150);
     assert_eq!(

@@ -134,12 +134,24 @@ impl Schema {
         let defined = filled.types.values_mut().flat_map(Definition::records_mut);
         for record in filled.components.values_mut().chain(defined) {
             for field in &mut record.fields {
-                if field.default == Value::default() {
-                    field.default = self.blank(&field.ty);
-                }
+                field.default = self.default_of(field);
             }
         }
         filled
+    }
+
+    fn default_of(&self, field: &Field) -> Value {
+        let first = |path| self.types.get(path)?.records().first();
+        match &field.ty {
+            _ if field.default != Value::default() => field.default.clone(),
+            Type::Named(path)
+                if let Some(record) = first(path).filter(|record| record.is_positional()) =>
+            {
+                let items = record.fields.iter().map(|field| self.default_of(field));
+                Value::Tuple(record.blank().name().map(Into::into), items.collect())
+            }
+            other => self.blank(other),
+        }
     }
 }
 

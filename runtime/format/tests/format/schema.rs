@@ -73,3 +73,17 @@ fn what_no_type_could_be_is_refused_at_its_place() {
         );
     }
 }
+
+#[test]
+fn a_default_that_is_left_out_is_filled_at_every_depth() {
+    let text = r#"(
+        components: [(name: "Chest", fields: [(name: "drop", type: Named("Loot"))])],
+        types: {"Loot": Enum("Loot", [(name: "Gold", fields: [(type: Int(1, 9))])])},
+    )"#;
+    assert_eq!(
+        read(text).unwrap().components["Chest"]
+            .defaults()
+            .to_string(),
+        "Chest(drop: Gold(1))"
+    );
+}
