@@ -24,11 +24,13 @@ const FILES: [(&str, &[u8]); 8] = files![
     "art/chest.png",
 ];
 
-/// Makes a project in `folder`, named after it. If any of its files exists, nothing is written.
+/// Makes a project in `folder`, named after it or, for a game's `assets` or `scenes`, after the
+/// game. If any of its files exists, nothing is written.
 pub fn create(folder: &Path) -> Result<()> {
     let absolute = std::path::absolute(folder)?;
     let name = absolute
-        .file_name()
+        .iter()
+        .rfind(|name| *name != "assets" && *name != "scenes")
         .map_or("Untitled".into(), |name| name.to_string_lossy());
     let project = PROJECT.replace("\"Untitled\"", &Value::from(&*name).to_string());
     let files = || {

@@ -5,7 +5,7 @@
 //! [`draw::layout`](crate::draw::layout) arranges them.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Affine2;
+use bevy_math::{Affine2, Vec2};
 
 use crate::clock::FrameTime;
 pub use crate::components::Settle;
@@ -18,6 +18,8 @@ pub struct Host {
     pub game_seconds: f32,
     /// From the world to the screen, if the game looks through a camera that no scene moves.
     pub view: Option<Affine2>,
+    /// The size of the screen whose edges entities are pinned to, if that is not the project's.
+    pub screen: Option<Vec2>,
 }
 
 /// Starts a frame that lasts `seconds` of real time: requests take effect, and scenes come and go.

@@ -35,7 +35,9 @@ pub(super) fn show(ui: &mut Ui, game: Option<&Game>) {
         .stick_to_bottom(true);
     area.show_rows(ui, height, game.output.len(), |ui, rows| {
         for line in game.output.range(rows) {
-            ui.add(Label::new(RichText::new(line).monospace()).extend());
+            let is_error = line.starts_with("error") || line.contains(" ERROR ");
+            let color = if is_error { theme::ERROR } else { theme::TEXT };
+            ui.add(Label::new(RichText::new(line).monospace().color(color)).extend());
         }
     });
 }

@@ -35,7 +35,7 @@ fn a_described_component_is_added_and_edited_with_its_own_widgets() {
     window.until("the schema was read", knows);
     window.click("Entity post");
     window.click("Add component");
-    window.click("Torch");
+    window.enter("orc");
     window.click("Torch lit");
     window.click("Torch fuel");
     window.click("Logs");

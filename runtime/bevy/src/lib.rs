@@ -43,6 +43,7 @@ mod look;
 mod plugin;
 mod render;
 mod report;
+mod start;
 mod time;
 mod types;
 mod view;

@@ -12,7 +12,7 @@ use segue::source::Memory;
 use segue::{Emitted, Frame, SceneEvent, Segue};
 
 use crate::files::Files;
-use crate::{export, hidden, input, look, render, report, time, types, view};
+use crate::{export, hidden, input, look, render, report, start, time, types, view};
 
 /// Plays a project. Add it after `DefaultPlugins`.
 ///
@@ -69,6 +69,7 @@ impl Plugin for SeguePlugin {
                 time::plugin,
                 input::plugin,
                 report::plugin,
+                start::plugin,
                 hidden::plugin,
                 look::plugin,
                 view::plugin,
@@ -107,14 +108,11 @@ fn launch(world: &mut World) {
         return;
     };
     match unopened.open(world) {
-        Ok(mut segue) => {
+        Ok(segue) => {
             if let Some(path) = &unopened.schema_file {
                 export::write(path, segue.types());
             }
-            let asked = std::env::var(Project::START_VARIABLE).ok();
-            let asked = asked.filter(|scene| !scene.is_empty());
-            segue.project.start = asked.as_deref().map(Into::into).or(segue.project.start);
-            segue.install(world);
+            start::install(segue, world);
         }
         Err(problem) => {
             error!("{}", problem.report(false));

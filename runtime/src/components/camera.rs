@@ -181,9 +181,14 @@ impl Views<'_, '_> {
         let local = |entity| {
             GlobalTransform::from(self.transforms.get(entity).copied().unwrap_or_default())
         };
+        let size = self
+            .host
+            .as_ref()
+            .and_then(|host| host.screen)
+            .unwrap_or(self.settings.screen());
         let mut pins = EntityHashMap::default();
         for (root, screen) in &self.pinned {
-            let anchor = screen.anchor.on(self.settings.screen());
+            let anchor = screen.anchor.on(size);
             let ancestors = self.parents.iter_ancestors(root);
             let above = ancestors.fold(GlobalTransform::IDENTITY, |inner, outer| {
                 local(outer) * inner

@@ -7,7 +7,7 @@ use bevy_reflect::attributes::CustomAttributes;
 use segue_format::schema::{self, Definition, Schema, Type};
 
 use super::form::{Field, FormId, Forms, Record, Shape, Style, field};
-use super::{Origin, Types};
+use super::{ComponentIndex, Origin, Types};
 
 impl Types {
     /// Describes every component, with its docs and defaults.
@@ -17,7 +17,16 @@ impl Types {
 
     /// Describes the game's own components, for its [schema file](Schema::to_file).
     pub fn game_schema(&self) -> Schema {
-        self.describe_where(|origin| origin == Origin::Game)
+        let components = self
+            .refused
+            .iter()
+            .filter(|(_, refusal)| refusal.is_component);
+        Schema {
+            refused: components
+                .map(|(&name, refusal)| (name.into(), refusal.mend.clone()))
+                .collect(),
+            ..self.describe_where(|origin| origin == Origin::Game)
+        }
     }
 
     fn describe_where(&self, wanted: impl Fn(Origin) -> bool) -> Schema {
@@ -25,8 +34,11 @@ impl Types {
             forms: &self.forms,
             schema: Schema::default(),
         };
-        for component in self.components.iter().filter(|ty| wanted(ty.origin)) {
-            let default = component.default.default();
+        for (index, component) in (0..)
+            .zip(&self.components)
+            .filter(|(_, ty)| wanted(ty.origin))
+        {
+            let default = self.default_of(ComponentIndex(index));
             let form = &self.forms[component.form];
             let record = match &form.shape {
                 Shape::Record(record) => describer.record(record, Some(&*default)),
@@ -113,9 +125,8 @@ impl Describer<'_> {
             .unwrap_or_default(),
         };
         // A field that cannot be written is not offered, unless it holds a position.
-        let is_offered = |(_, part): &(_, &Field)| {
-            written.style != Style::Named || !matches!(forms[part.form].shape, Shape::Closed)
-        };
+        let is_offered =
+            |(_, part): &(_, &Field)| written.style != Style::Named || !forms.is_closed(part.form);
         let fields = written
             .fields
             .iter()
@@ -163,11 +174,15 @@ fn within(ty: Type, range: Option<(f64, f64)>) -> Type {
     }
 }
 
-/// The first paragraph of a doc comment, on one line.
+/// The first paragraph of a doc comment, on one line and without the brackets of links.
 fn summary(doc: &str) -> String {
     let lines = doc
         .lines()
         .map(str::trim)
         .take_while(|line| !line.is_empty());
-    lines.collect::<Vec<_>>().join(" ")
+    lines
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("[`", "`")
+        .replace("`]", "`")
 }

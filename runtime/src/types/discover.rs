@@ -7,7 +7,7 @@ use bevy_ecs::reflect::{ReflectComponent, ReflectResource};
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{CreateTypeData, TypeRegistration, TypeRegistry};
 
-use super::{ComponentType, Origin, RESERVED, Types};
+use super::{ComponentType, Origin, RESERVED, Refusal, Types};
 
 /// `#[reflect(Saved)]` has a component remembered even where no file put it, as when the game
 /// marks a chest as opened. What a file wrote always is.
@@ -49,13 +49,12 @@ impl Types {
         {
             let name = ty.type_info().ty().short_path();
             let is_free = self.index_of(name).is_none() && !RESERVED.contains(&name);
-            if is_free
-                && !name.contains('<')
-                && (origin(ty) == Origin::Game || usable(ty).is_some())
-            {
+            let is_usable = is_component(ty) && ty.contains::<ReflectDefault>();
+            if is_free && !name.contains('<') && (is_usable || origin(ty) == Origin::Game) {
                 by_name.entry(name).or_default().push(ty);
             }
         }
+        let mut found = Vec::new();
         for (name, mut namesakes) in by_name {
             namesakes.sort_by_key(|ty| ty.type_info().type_path());
             narrow(&mut namesakes, |ty| preferred.contains(&ty.type_id()));
@@ -66,24 +65,56 @@ impl Types {
             {
                 narrow(&mut namesakes, is_component);
             }
-            let mend = match (namesakes.as_slice(), usable(namesakes[0])) {
-                (&[only], Some((reflect, default))) => {
-                    let form = self.forms.add(only.type_id(), registry);
-                    self.push(ComponentType {
-                        name,
-                        reflect: Some(reflect),
-                        saved: only.contains::<ReflectSaved>(),
-                        origin: origin(only),
-                        default,
-                        form,
-                    });
-                    continue;
-                }
-                (&[only], None) => lacks_attributes(only),
-                (several, _) => is_ambiguous(name, several),
+            let examined = match namesakes[..] {
+                [only] => self
+                    .examine(only, origin(only), registry)
+                    .ok_or_else(|| lacks_attributes(only)),
+                _ => Err(is_ambiguous(name, &namesakes)),
             };
-            self.refused.insert(name, mend);
+            match examined {
+                Ok(component) => found.push(component),
+                Err(mend) => {
+                    let is_component = namesakes.into_iter().any(is_component);
+                    self.refused.insert(name, Refusal { mend, is_component });
+                }
+            }
         }
+        // The editor lists them in this order, and a game has fewer than its physics plugin.
+        let crate_of =
+            |component: &ComponentType| self.forms[component.form].info?.ty().crate_name();
+        let mut by_crate = BTreeMap::<_, Vec<_>>::new();
+        for component in found {
+            by_crate
+                .entry(crate_of(&component))
+                .or_default()
+                .push(component);
+        }
+        let mut crates = Vec::from_iter(by_crate.into_values());
+        crates.sort_by_key(Vec::len);
+        crates
+            .into_iter()
+            .flatten()
+            .for_each(|component| self.push(component));
+    }
+
+    /// An enum needs no `Default`, since a file names its variant.
+    fn examine(
+        &mut self,
+        ty: &TypeRegistration,
+        origin: Origin,
+        registry: &TypeRegistry,
+    ) -> Option<ComponentType> {
+        let reflect = ty.data::<ReflectComponent>()?;
+        let form = self.forms.add(ty.type_id(), registry);
+        let is_whole_enum =
+            || ty.type_info().as_enum().is_ok() && self.forms.concrete_blank(form).is_some();
+        (ty.contains::<ReflectDefault>() || is_whole_enum()).then(|| ComponentType {
+            name: ty.type_info().ty().short_path(),
+            reflect: Some(reflect.clone()),
+            saved: ty.contains::<ReflectSaved>(),
+            origin,
+            form,
+        })
     }
 }
 
@@ -98,14 +129,10 @@ fn is_component(ty: &TypeRegistration) -> bool {
     ty.contains::<ReflectComponent>()
 }
 
-fn usable(ty: &TypeRegistration) -> Option<(ReflectComponent, ReflectDefault)> {
-    ty.data().cloned().zip(ty.data().cloned())
-}
-
 fn lacks_attributes(ty: &TypeRegistration) -> String {
     format!(
-        "`{}` cannot be loaded as it is declared; give it `#[derive(Component, Reflect, Default)]` \
-         and `#[reflect(Component, Default)]`",
+        "`{}` needs `Default` and `#[reflect(Component, Default)]`; if it is not yours, name a \
+         component that has `#[require]` for it",
         ty.type_info().type_path()
     )
 }

@@ -257,6 +257,29 @@ impl Forms {
         }
     }
 
+    pub fn set_default(&mut self, id: FormId, default: ReflectDefault) {
+        self.forms[id.0].default = Some(default);
+    }
+
+    /// The [blank](Self::blank), if it is of the very type.
+    #[inline]
+    pub fn concrete_blank(&self, id: FormId) -> Option<Box<dyn Reflect>> {
+        match &self[id].default {
+            Some(default) => Some(default.default()),
+            None => self.blank(id)?.try_into_reflect().ok(),
+        }
+    }
+
+    /// Whether no file can say anything of a value but that it is empty.
+    pub fn is_closed(&self, id: FormId) -> bool {
+        match self[id].shape {
+            Shape::Closed => true,
+            Shape::Option(inner) | Shape::List(inner) | Shape::Set(inner) => self.is_closed(inner),
+            Shape::Map(key, value) => self.is_closed(key) || self.is_closed(value),
+            _ => false,
+        }
+    }
+
     /// The value that a type starts from: its `Default`, or else zeros, empties and first variants.
     pub fn blank(&self, id: FormId) -> Option<Box<dyn PartialReflect>> {
         let form = &self[id];

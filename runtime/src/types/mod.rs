@@ -12,6 +12,7 @@ mod leaf;
 mod stand_in;
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 
 use bevy_ecs::component::Component;
 use bevy_ecs::reflect::ReflectComponent;
@@ -31,8 +32,8 @@ pub struct Types {
     forms: Forms,
     components: Vec<ComponentType>,
     by_name: HashMap<&'static str, ComponentIndex>,
-    /// Names that cannot be used as things stand, each with the mend.
-    refused: HashMap<&'static str, String>,
+    /// Names that cannot be used as things stand.
+    refused: BTreeMap<&'static str, Refusal>,
     /// Data components that a schema describes, with every field at its default.
     data_defaults: HashMap<String, Value>,
 }
@@ -55,8 +56,14 @@ pub(crate) struct ComponentType {
     /// Whether it is remembered on an entity whose file does not write it.
     pub saved: bool,
     origin: Origin,
-    default: ReflectDefault,
     form: FormId,
+}
+
+#[derive(Clone)]
+struct Refusal {
+    mend: String,
+    /// Whether some type of that name says that it is a component. Most others were never meant as one.
+    is_component: bool,
 }
 
 /// Whose a type is.
@@ -89,7 +96,7 @@ impl Types {
             forms: Forms::default(),
             components: Vec::new(),
             by_name: HashMap::default(),
-            refused: HashMap::default(),
+            refused: BTreeMap::new(),
             data_defaults: HashMap::default(),
         }
     }
@@ -121,13 +128,11 @@ impl Types {
              and #[type_name = \"…\"]",
             T::type_path(),
         );
-        let default = <ReflectDefault as CreateTypeData<T>>::create_type_data(());
         self.push(ComponentType {
             name,
             reflect,
             saved: true,
             origin: Origin::Game,
-            default,
             form,
         });
     }
@@ -141,8 +146,13 @@ impl Types {
     fn describe<T: Reflect + TypePath + GetTypeRegistration + Default>(&mut self) -> FormId {
         let mut registry = TypeRegistry::empty();
         registry.register::<T>();
-        registry.register_type_data::<T, ReflectDefault>();
-        self.forms.add(TypeId::of::<T>(), &registry)
+        let form = self.forms.add(TypeId::of::<T>(), &registry);
+        // It may have been met before as a field, where its `Default` was not known.
+        self.forms.set_default(
+            form,
+            <ReflectDefault as CreateTypeData<T>>::create_type_data(()),
+        );
+        form
     }
 
     /// A function that reads values of a type that is not a component. A field that the type does
@@ -187,7 +197,7 @@ impl Types {
 
     /// Why files cannot use a name that no component has.
     pub(crate) fn refusal(&self, name: &str) -> Option<&str> {
-        self.refused.get(name).map(String::as_str)
+        self.refused.get(name).map(|refusal| &*refusal.mend)
     }
 
     #[inline]
@@ -206,7 +216,9 @@ impl Types {
 
     #[inline]
     pub(crate) fn default_of(&self, index: ComponentIndex) -> Box<dyn Reflect> {
-        self.get(index).default.default()
+        self.forms
+            .concrete_blank(self.get(index).form)
+            .expect("a component type has a blank")
     }
 
     /// A copy of a component. Its type need not be `Clone`: fields that reflection cannot see then

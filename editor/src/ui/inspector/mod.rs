@@ -3,6 +3,7 @@
 //! It knows the schema and values, never a Rust type. Looking at a value changes nothing: an edit is
 //! emitted only when what a widget holds differs from what it was given.
 
+mod add;
 mod form;
 mod literal;
 mod picker;
@@ -14,7 +15,7 @@ use segue_format::schema::{Meaning, Type};
 use segue_format::{Authored, EntityId, Persist, Resolved, Value};
 
 use self::form::{Form, labelled};
-use super::widgets::{dropdown, hint, icon, icon_button};
+use super::widgets::{dropdown, hint, icon_button};
 use super::{Context, Intent, theme};
 use crate::editing::{Command, Edit, Gesture};
 
@@ -315,17 +316,8 @@ impl Subject<'_> {
                 .iter()
                 .all(|value| value.name() != Some(&record.name))
         });
-        let menu = ui.menu_button((icon(icons::ICON_ADD), "Add component"), |ui| {
-            for record in absent {
-                if ui
-                    .button(record.name.as_str())
-                    .on_hover_text(&record.doc)
-                    .clicked()
-                {
-                    context.emit(Command::Edit(Edit::Merge(self.id.clone(), record.blank())));
-                }
-            }
-        });
-        menu.response.accessible_name("Add component");
+        if let Some(record) = add::menu(ui, absent) {
+            context.emit(Command::Edit(Edit::Merge(self.id.clone(), record.blank())));
+        }
     }
 }

@@ -127,12 +127,14 @@ fn background(layout: &Layout) -> Option<Color> {
 }
 
 /// Tells the runtime what a camera that the game moves was last seen to show, so that a click finds
-/// the button under it.
+/// the button under it, and what is pinned reaches the edges.
 pub(super) fn report_view(
     picture: If<Res<Picture>>,
     cameras: Query<(&Camera, &GlobalTransform), Without<StageCamera>>,
     mut host: ResMut<Host>,
 ) {
+    let fills = picture.area.size().as_vec2() / picture.scale();
+    host.screen = cameras.contains(picture.base).then_some(fills);
     host.view = cameras.get(picture.base).ok().and_then(|(camera, place)| {
         let clip = camera.clip_from_view() * place.to_matrix().inverse();
         let [x, y, origin] = [clip.x_axis, clip.y_axis, clip.w_axis].map(|column| column.xy());

@@ -97,3 +97,26 @@ fn a_plain_camera_is_left_alone_and_clicks_go_through_it() {
     );
     assert_eq!(segue_bevy::segue::find(screen.world(), "it"), None);
 }
+
+#[test]
+fn under_a_plain_camera_what_is_pinned_reaches_the_edges_of_the_window() {
+    let scene = r#""corner": (components: [Screen(anchor: TopRight)])"#;
+    let mut screen = Screen::new(&[("a", scene)]);
+    assert_eq!(
+        screen.get::<GlobalTransform>("corner").translation(),
+        vec3(32.0, 16.0, 0.0)
+    );
+    let world = screen.world_mut();
+    let stage_camera = world
+        .query_filtered::<Entity, With<StageCamera>>()
+        .single(world)
+        .unwrap();
+    world.despawn(stage_camera);
+    world.spawn(Camera2d);
+    screen.frames(2);
+    // The window is 1280 by 720, and the project's screen fits into it 20 times.
+    assert_eq!(
+        screen.get::<GlobalTransform>("corner").translation(),
+        vec3(32.0, 18.0, 0.0)
+    );
+}

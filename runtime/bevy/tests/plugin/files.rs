@@ -52,6 +52,8 @@ fn an_image_that_is_missing_or_broken_fails_the_request_at_its_place_until_it_is
         r#"a.scene.ron:1:47: no image is named "new.png""#
     );
 
+    assert_eq!(game.should_exit(), Some(AppExit::error()));
+
     let folder = game.folder.path().to_owned();
     std::fs::write(folder.join("new.png"), "words").unwrap();
     game.perform(Action::go("a"));
@@ -94,4 +96,24 @@ fn an_app_that_is_only_ever_updated_plays_too() {
     app.update();
     let mut game = Game::start(app, folder);
     assert_eq!(game.count::<Sprite>(), 1);
+}
+
+/// The variable belongs to the whole process, so this test runs itself again with it.
+#[test]
+fn the_editors_scene_wins_over_the_games_own_first_request() {
+    if std::env::var_os("SEGUE_SCENE").is_none() {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = again
+            .arg("the_editors_scene_wins")
+            .env("SEGUE_SCENE", "pause")
+            .output()
+            .unwrap();
+        let report = String::from_utf8(output.stdout).unwrap();
+        return assert!(report.contains("ok. 1 passed"), "{report}");
+    }
+    let enter = |mut stage: ResMut<Stage>| _ = stage.request(Action::go("b"));
+    let game = Game::with(&[("a", "()")], default(), |app| {
+        _ = app.add_systems(Startup, enter)
+    });
+    assert_eq!(game.stage().levels()[0].scenes, ["pause".into()]);
 }

@@ -107,6 +107,17 @@ fn a_reflected_component_loads_with_what_it_requires() {
 }
 
 #[test]
+fn another_crates_enum_needs_no_default() {
+    use avian2d::prelude::ColliderConstructor;
+    let game = with("ColliderConstructor(Rectangle(x_length: 20, y_length: 8))");
+    let expected = ColliderConstructor::Rectangle {
+        x_length: 20.0,
+        y_length: 8.0,
+    };
+    assert_eq!(*game.get::<ColliderConstructor>("it"), expected);
+}
+
+#[test]
 fn built_in_names_win_and_bevys_other_types_leave_theirs_free() {
     let game = with("Trigger(size: (3, 3)), Button(), Key(opens: 1), Circle, Time");
     assert!(game.has::<segue::components::Trigger>("it") && !game.has::<Trigger>("it"));
@@ -126,7 +137,7 @@ fn a_missing_attribute_is_an_error_that_names_the_mend() {
             "{failure}"
         );
         assert!(
-            failure.ends_with("`#[reflect(Component, Default)]`"),
+            failure.contains("`#[reflect(Component, Default)]`"),
             "{failure}"
         );
     }
@@ -206,8 +217,7 @@ fn the_export_has_the_games_components_with_defaults_docs_and_ranges() {
     let schema = read(&export(&[]));
     let torch = &schema.components["Torch"];
     assert_eq!(torch.doc, "Lights the way.");
-    let defaults =
-        r##"Torch(reach: 1, tint: "#ff0000", flame: "", fuel: Oil, lights: "", bearer: None)"##;
+    let defaults = r##"Torch(reach: 1, tint: "#ff0000", flame: "", fuel: Oil, lights: "")"##;
     assert_eq!(torch.defaults().to_string(), defaults);
     assert_eq!(torch.fields[0].doc, "How far it shines.");
     let types: Vec<_> = torch.fields.iter().map(|field| field.ty.clone()).collect();
@@ -217,10 +227,18 @@ fn the_export_has_the_games_components_with_defaults_docs_and_ranges() {
         Type::Text(Meaning::Image),
         Type::Named("plugin::types::Fuel".into()),
         Type::Text(Meaning::Address),
-        Type::Option(Type::Any.into()),
     ];
     assert_eq!(types, expected);
     assert_eq!(check_component("Torch(fuel: Logs(0))", &schema).len(), 1);
+    let refusal = |text| {
+        check_component(text, &schema)
+            .first()
+            .map(|error| error.cause().message())
+    };
+    assert!(refusal("NoDefault").unwrap().contains("needs `Default`"));
+    assert!(refusal("Wind(1)").unwrap().contains(".prefer::<"));
+    let place = |name| schema.components.get_index_of(name);
+    assert!(place("Torch") < place("ColliderDisabled"));
     let has = |name| schema.components.contains_key(name);
     assert_eq!(
         ["RigidBody", "Node", "Wind", "NoDefault"].map(has),

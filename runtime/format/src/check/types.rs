@@ -38,6 +38,9 @@ impl<'a> TypeCheck<'a> {
         let name = reader.name().unwrap_or_default();
         let checked = match self.schema.components.get(name) {
             Some(record) => self.body(&mut reader, record, false),
+            None if let Some(mend) = self.schema.refused.get(name) => {
+                Err(Cause::Invalid(mend.clone()).at(reader.since(start)))
+            }
             None => {
                 if let Some(record) = self
                     .schema

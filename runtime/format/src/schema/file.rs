@@ -22,6 +22,8 @@ struct File {
     components: Vec<Record>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     types: IndexMap<SmolStr, Definition>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    refused: IndexMap<SmolStr, String>,
 }
 
 impl Schema {
@@ -31,8 +33,12 @@ impl Schema {
     /// Adds what a schema file describes. What is known already stays as it is.
     pub fn with_file(mut self, file: &TextFile) -> Result<Self, Problem> {
         let File {
-            components, types, ..
+            components,
+            types,
+            refused,
+            ..
         } = ron_file::read(file)?;
+        self.refused.extend(refused);
         for record in components {
             self.components.entry(record.name.clone()).or_insert(record);
         }
@@ -56,6 +62,7 @@ impl Schema {
             version: VERSION,
             components: self.components.values().cloned().collect(),
             types: self.types.clone(),
+            refused: self.refused.clone(),
         };
         let layout = PrettyConfig::new().depth_limit(4).new_line("\n");
         let text = ron_file::options().to_string_pretty(&file, layout);

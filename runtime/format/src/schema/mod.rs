@@ -19,6 +19,8 @@ pub struct Schema {
     pub components: IndexMap<SmolStr, Record>,
     /// The structs and enums that fields refer to with [`Type::Named`], by their full Rust path.
     pub types: IndexMap<SmolStr, Definition>,
+    /// Names that the game has a type for but will not load, each with the mend.
+    pub refused: IndexMap<SmolStr, String>,
 }
 
 /// The type of a field.
