@@ -55,6 +55,7 @@ fn list<'a>(ui: &mut Ui, records: &[&'a Record]) -> Option<&'a Record> {
         records.iter().copied().filter(is_clicked).last()
     };
     egui::ScrollArea::vertical()
+        .min_scrolled_height(360.0)
         .max_height(360.0)
         .show(ui, rows)
         .inner

@@ -1,5 +1,5 @@
 //! Times the plugin beside a Bevy app without it:
-//! `cargo run --release --ignore-rust-version -p segue-bevy-bench`.
+//! `cargo run --release --ignore-rust-version -p segue-bevy-bench [ENTITIES]`.
 //!
 //! Both end up with the same names, transforms, sprites and game components, and are checked for
 //! that. They run all of Bevy's main world, and only the row that says so draws.
@@ -27,7 +27,11 @@ const ROWS: [&str; 5] = [
 fn main() -> Result<()> {
     println!("| Entities | Work | Bevy alone, ms | With Segue, ms |");
     println!("|--:|---|--:|--:|");
-    for count in [20, 10_000, 100_000] {
+    let only = std::env::args()
+        .nth(1)
+        .map(|count| count.parse())
+        .transpose()?;
+    for count in only.map_or(vec![20, 10_000, 100_000], |count| vec![count]) {
         let folder = tempfile::tempdir()?;
         ours::write(
             &Workload::new(count, Layout::EveryFifthAChild),

@@ -1,7 +1,7 @@
 //! Lays transitions over everything that the cameras draw, whoever made them.
 //!
-//! The cameras' output is diverted into a texture. From there it is painted onto the real target,
-//! by way of a sheet that is kept, so that a blend can start from the last frame's picture.
+//! The cameras' output is diverted into a texture. From there it is painted onto the real target.
+//! That is so in every frame, since a blend may begin in any, from the picture of the one before.
 
 use bevy::core_pipeline::{Core2d, Core2dSystems};
 use bevy::prelude::*;
@@ -18,7 +18,7 @@ use bevy::render::{Extract, Render, RenderApp, RenderStartup, RenderSystems};
 use segue::draw::{self, Fill, Triangle, sheet};
 use segue::{EventKind, SceneEvent, Stage};
 
-use super::painter::{Canvas, Painter, Sheet, Sources, Space};
+use super::painter::{Canvas, Mode, Painter, Sheet, Sources};
 use crate::view::{Picture, Underlay};
 
 pub(super) fn plugin(app: &mut App) {
@@ -50,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Plan {
     picture: Option<Picture>,
     transition: Vec<Triangle>,
-    /// Whether a transition has begun since the last picture was made.
+    /// Whether a transition begins in it.
     freezes: bool,
 }
 
@@ -58,9 +58,10 @@ struct Plan {
 struct Sheets {
     /// What the cameras are given to draw on.
     diverted: Option<Sheet>,
-    /// The finished picture, and the one from before the transition.
-    finished: Option<Sheet>,
+    /// What they drew in the last frame before the transition.
     frozen: Option<Sheet>,
+    /// What the transition is painted on.
+    blended: Option<Sheet>,
     /// For this frame only: what the cameras draw on, and the real target.
     live: Option<TextureView>,
     output: Option<OutputColorAttachment>,
@@ -75,9 +76,11 @@ fn extract(
 ) {
     plan.picture = picture.as_deref().cloned();
     plan.transition = draw::transition(&stage);
-    for event in events.read() {
-        plan.freezes |= event.kind == EventKind::TransitionStarted;
-    }
+    plan.freezes = events
+        .read()
+        .filter(|event| event.kind == EventKind::TransitionStarted)
+        .count()
+        > 0;
     for (camera, &underlay) in &underlays {
         commands.entity(camera).insert(underlay);
     }
@@ -85,10 +88,14 @@ fn extract(
 
 fn divert(
     plan: Res<Plan>,
-    mut sheets: ResMut<Sheets>,
+    sheets: ResMut<Sheets>,
     mut attachments: ResMut<ViewTargetAttachments>,
     device: Res<RenderDevice>,
 ) {
+    let sheets = sheets.into_inner();
+    if plan.freezes {
+        std::mem::swap(&mut sheets.diverted, &mut sheets.frozen);
+    }
     if let Some(picture) = &plan.picture
         && let Some(attachment) = attachments.get_mut(&picture.target)
     {
@@ -139,7 +146,7 @@ fn lay_under(
         attachment,
         format: target.main_texture_format(),
         samples: msaa.samples(),
-        space: Space::Srgb,
+        mode: Mode::Blend,
     };
     let sources = Sources {
         live,
@@ -155,58 +162,60 @@ fn lay_under(
 }
 
 fn compose(
-    mut plan: ResMut<Plan>,
+    plan: Res<Plan>,
     sheets: ResMut<Sheets>,
     mut painter: ResMut<Painter>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
 ) {
     let sheets = sheets.into_inner();
-    let (Some(live), Some(output), Some(picture)) = (
-        sheets.live.take(),
-        sheets.output.take(),
-        plan.picture.take(),
-    ) else {
+    let (Some(live), Some(output), Some(picture)) =
+        (sheets.live.take(), sheets.output.take(), &plan.picture)
+    else {
         return;
     };
-    if std::mem::take(&mut plan.freezes) {
-        std::mem::swap(&mut sheets.finished, &mut sheets.frozen);
-    }
-    let (size, format) = (picture.target_size, TextureFormat::Rgba8Unorm);
-    let finished = Sheet::fit(&mut sheets.finished, &device, size, format);
-    let frozen = sheets.frozen.as_ref().map_or(&live, |sheet| &sheet.view);
-    let everywhere = URect::from_corners(UVec2::ZERO, size);
+    let size = picture.target_size;
+    let everything = (
+        URect::from_corners(UVec2::ZERO, size),
+        &whole(Fill::Live)[..],
+    );
     let mut encoder = device.create_command_encoder(&default());
-
-    let strokes = [
-        (everywhere, &whole(Fill::Live)[..]),
-        (picture.drawn, &plan.transition),
-    ];
-    let sources = Sources {
-        live: &live,
-        frozen,
-        size,
+    let (finished, mode) = if plan.transition.is_empty() {
+        sheets.blended = None;
+        (live, Mode::Copy)
+    } else {
+        let format = TextureFormat::Rgba8Unorm;
+        let blended = Sheet::fit(&mut sheets.blended, &device, size, format);
+        let frozen = sheets.frozen.as_ref().map_or(&live, |sheet| &sheet.view);
+        let (canvas, sources) = (
+            Canvas::of(&blended, format, Mode::Blend),
+            Sources {
+                live: &live,
+                frozen,
+                size,
+            },
+        );
+        painter.paint(
+            &mut encoder,
+            canvas,
+            sources,
+            &[everything, (picture.drawn, &plan.transition)],
+        );
+        (blended, Mode::ToLinear)
     };
-    painter.paint(
-        &mut encoder,
-        Canvas::of(&finished, format, Space::Srgb),
-        sources,
-        &strokes,
-    );
-
-    // It is in sRGB, as a frozen picture is.
-    let sources = Sources {
-        live: &finished,
-        frozen: &finished,
-        size,
-    };
-    let canvas = Canvas::of(&output.view, output.view_format, Space::Linear);
-    painter.paint(
-        &mut encoder,
-        canvas,
-        sources,
-        &[(everywhere, &whole(Fill::Frozen))],
-    );
-    queue.submit([encoder.finish()]);
+    if finished.id() != output.view.id() {
+        let sources = Sources {
+            live: &finished,
+            frozen: &finished,
+            size,
+        };
+        painter.paint(
+            &mut encoder,
+            Canvas::of(&output.view, output.view_format, mode),
+            sources,
+            &[everything],
+        );
+        queue.submit([encoder.finish()]);
+    }
 }
 
 fn whole(fill: Fill) -> [Triangle; 2] {

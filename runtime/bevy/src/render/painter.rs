@@ -50,21 +50,23 @@ pub(super) struct Canvas<'a> {
     pub attachment: RenderPassColorAttachment<'a>,
     pub format: TextureFormat,
     pub samples: u32,
-    pub space: Space,
+    pub mode: Mode,
 }
 
-/// What a canvas holds.
+/// How triangles are put on a canvas. The shader has an entry point for each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Space {
-    /// sRGB as it is, so triangles can be blended on it.
-    Srgb,
-    /// Linear light, as Bevy's targets do. Triangles replace what is there.
-    Linear,
+pub(super) enum Mode {
+    /// From textures that read as linear light, blended onto a canvas that holds sRGB as it is.
+    Blend,
+    /// From such a canvas onto one of Bevy's targets, which take linear light.
+    ToLinear,
+    /// Unchanged.
+    Copy,
 }
 
 impl<'a> Canvas<'a> {
     /// A texture, cleared.
-    pub fn of(view: &'a TextureView, format: TextureFormat, space: Space) -> Self {
+    pub fn of(view: &'a TextureView, format: TextureFormat, mode: Mode) -> Self {
         let attachment = RenderPassColorAttachment {
             view,
             depth_slice: None,
@@ -75,13 +77,12 @@ impl<'a> Canvas<'a> {
             attachment,
             format,
             samples: 1,
-            space,
+            mode,
         }
     }
 }
 
-/// The textures that triangles name, each as large as the canvas. `live` reads as linear light, and
-/// `frozen` as sRGB.
+/// The textures that triangles name, each as large as the canvas.
 pub(super) struct Sources<'a> {
     pub live: &'a TextureView,
     pub frozen: &'a TextureView,
@@ -103,7 +104,7 @@ pub(super) struct Painter {
     device: RenderDevice,
     shader: ShaderModule,
     layout: BindGroupLayout,
-    pipelines: HashMap<(TextureFormat, u32, Space), RenderPipeline>,
+    pipelines: HashMap<(TextureFormat, u32, Mode), RenderPipeline>,
 }
 
 impl FromWorld for Painter {
@@ -176,10 +177,11 @@ impl Painter {
 
     /// Made on the spot: one from Bevy's cache would come some frames late, and they would be blank.
     fn pipeline(&mut self, canvas: &Canvas) -> RenderPipeline {
-        let key = (canvas.format, canvas.samples, canvas.space);
-        let (entry_point, blend) = match canvas.space {
-            Space::Srgb => ("onto_srgb", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
-            Space::Linear => ("onto_linear", None),
+        let key = (canvas.format, canvas.samples, canvas.mode);
+        let (entry_point, blend) = match canvas.mode {
+            Mode::Blend => ("blend", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            Mode::ToLinear => ("to_linear", None),
+            Mode::Copy => ("copy", None),
         };
         let new = || {
             use VertexFormat::{Float32x2, Uint32, Unorm8x4};

@@ -1,4 +1,4 @@
-// Textured triangles, worked out in sRGB. See `Vertex` in painter.rs, and `Fill` for these numbers.
+// Textured triangles. See `Vertex` and `Mode` in painter.rs, and `Fill` for these numbers.
 
 const LIVE = 0u;
 const FROZEN = 1u;
@@ -28,26 +28,29 @@ fn texel(image: texture_2d<f32>, uv: vec2<f32>) -> vec4<f32> {
     return textureLoad(image, vec2<i32>(clamp(uv * size, vec2(0.0), size - 0.5)), 0);
 }
 
-fn shade(in: Fragment) -> vec4<f32> {
-    if in.fill == LIVE {
-        let light = saturate(texel(live, in.uv));
-        let curve = 1.055 * pow(light.rgb, vec3(1.0 / 2.4)) - 0.055;
-        return vec4(select(curve, light.rgb * 12.92, light.rgb <= vec3(0.0031308)), light.a) * in.color;
-    }
-    if in.fill == FROZEN {
-        return texel(frozen, in.uv) * in.color;
-    }
-    return in.color;
+fn to_srgb(color: vec4<f32>) -> vec4<f32> {
+    let light = saturate(color);
+    let curve = 1.055 * pow(light.rgb, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(select(curve, light.rgb * 12.92, light.rgb <= vec3(0.0031308)), light.a);
 }
 
 @fragment
-fn onto_srgb(in: Fragment) -> @location(0) vec4<f32> {
-    return shade(in);
+fn blend(in: Fragment) -> @location(0) vec4<f32> {
+    switch in.fill {
+        case LIVE: { return to_srgb(texel(live, in.uv)) * in.color; }
+        case FROZEN: { return to_srgb(texel(frozen, in.uv)) * in.color; }
+        default: { return in.color; }
+    }
 }
 
 @fragment
-fn onto_linear(in: Fragment) -> @location(0) vec4<f32> {
-    let color = shade(in);
+fn to_linear(in: Fragment) -> @location(0) vec4<f32> {
+    let color = texel(live, in.uv);
     let curve = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
     return vec4(select(curve, color.rgb / 12.92, color.rgb <= vec3(0.04045)), color.a);
+}
+
+@fragment
+fn copy(in: Fragment) -> @location(0) vec4<f32> {
+    return texel(live, in.uv);
 }

@@ -191,7 +191,7 @@ fn a_fade_covers_ui_too() {
     );
     assert_eq!(screen.shot().row([-24, 0]), [WHITE; 2]);
     screen.settle();
-    assert_eq!(screen.shot().row([-24, 0]), [GREEN, BLUE]);
+    assert_eq!(screen.screenshot().row([-24, 0]), [GREEN, BLUE]);
 }
 
 #[test]
