@@ -39,10 +39,8 @@ fn follow(
             start.request = stage.request(start.request.action().clone());
         }
         // With no scene to fall back on, all that is left is a black window.
-        Status::Failed if stage.levels().is_empty() => {
-            if stage.is_settled() {
-                exit.write(AppExit::error());
-            }
+        Status::Failed if stage.levels().is_empty() && stage.is_settled() => {
+            exit.write(AppExit::error());
         }
         _ if start.request.is_finished() => commands.remove_resource::<Start>(),
         _ => {}

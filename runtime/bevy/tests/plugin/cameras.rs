@@ -17,6 +17,11 @@ const SCENE: (&str, &str) = (
     })"##,
 );
 
+fn remove_stage_camera(world: &mut World) {
+    let mut cameras = world.query_filtered::<Entity, With<StageCamera>>();
+    world.despawn(cameras.single(world).unwrap());
+}
+
 #[test]
 fn a_stage_camera_of_any_kind_lies_under_the_same_hud_and_ui() {
     let mut screen = Screen::through(&[SCENE], (Hdr, Msaa::Sample4, CompositingSpace::Linear));
@@ -58,12 +63,7 @@ fn a_scenes_own_bevy_camera_hides_with_it() {
 #[test]
 fn a_plain_camera_is_left_alone_and_clicks_go_through_it() {
     let mut screen = Screen::new(&[SCENE]);
-    let world = screen.world_mut();
-    let stage_camera = world
-        .query_filtered::<Entity, With<StageCamera>>()
-        .single(world)
-        .unwrap();
-    world.despawn(stage_camera);
+    remove_stage_camera(screen.world_mut());
     screen.frames(1);
     assert_eq!(screen.count::<StageCamera>(), 1);
 
@@ -106,13 +106,8 @@ fn under_a_plain_camera_what_is_pinned_reaches_the_edges_of_the_window() {
         screen.get::<GlobalTransform>("corner").translation(),
         vec3(32.0, 16.0, 0.0)
     );
-    let world = screen.world_mut();
-    let stage_camera = world
-        .query_filtered::<Entity, With<StageCamera>>()
-        .single(world)
-        .unwrap();
-    world.despawn(stage_camera);
-    world.spawn(Camera2d);
+    remove_stage_camera(screen.world_mut());
+    screen.world_mut().spawn(Camera2d);
     screen.frames(2);
     // The window is 1280 by 720, and the project's screen fits into it 20 times.
     assert_eq!(

@@ -144,9 +144,7 @@ impl Game {
 
     #[track_caller]
     pub fn get<T: Component>(&self, address: &str) -> &T {
-        self.world()
-            .get(self.entity(address))
-            .expect(std::any::type_name::<T>())
+        self.world().get(self.entity(address)).unwrap()
     }
 
     pub fn has<T: Component>(&self, address: &str) -> bool {
