@@ -28,7 +28,7 @@ pub(crate) fn write(path: &Path, types: &Types) {
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     match fs::read_to_string(path) {
         Ok(old) if old.lines().eq(text.lines()) => Ok(()),
-        Ok(old) if !Schema::is_exported(&old) => Err(io::Error::other(
+        Ok(old) if !Schema::is_exported(&old) && !old.trim().is_empty() => Err(io::Error::other(
             "it was written by hand; move it away to have it replaced",
         )),
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
