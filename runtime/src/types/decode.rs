@@ -10,6 +10,7 @@ use segue_format::syntax::{Bracket, Span};
 use segue_format::{Address, Cause, Error, ImagePath, Reader, Result};
 
 use super::form::{FormId, Forms, Record, Shape, Style, field_mut, variant_name};
+use super::stand_in::StandIn;
 use super::{ComponentIndex, Types};
 
 /// What was noticed while decoding.
@@ -103,15 +104,7 @@ impl Decoder<'_> {
             Shape::List(item) | Shape::Set(item) => self.items(reader, None, *item, target),
             Shape::Map(key, value) => self.items(reader, Some(*key), *value, target),
             Shape::Serde(deserialize, _) => by_serde(reader, deserialize, target),
-            Shape::StandIn(stand_in) => {
-                let mut written = match (stand_in.written)(target) {
-                    Some(written) => written,
-                    None => self.blank(reader, stand_in.form)?,
-                };
-                self.value(reader, stand_in.form, &mut *written)?;
-                (stand_in.assign)(target, &*written);
-                Ok(())
-            }
+            Shape::StandIn(stand_in) => self.stand_in(reader, stand_in, target),
             Shape::Closed => Err(self.unwritable(reader, form)),
         }
     }
@@ -166,6 +159,21 @@ impl Decoder<'_> {
         reader.positions(record.fields.len(), exact, |reader, index| {
             self.value(reader, record.fields[index].form, field_mut(target, index))
         })
+    }
+
+    fn stand_in(
+        &mut self,
+        reader: &mut Reader,
+        stand_in: &StandIn,
+        target: &mut dyn PartialReflect,
+    ) -> Result<()> {
+        let mut written = match (stand_in.written)(target) {
+            Some(written) => written,
+            None => self.blank(reader, stand_in.form)?,
+        };
+        self.value(reader, stand_in.form, &mut *written)?;
+        (stand_in.assign)(target, &*written);
+        Ok(())
     }
 
     /// Makes `target` this variant, with every field blank.

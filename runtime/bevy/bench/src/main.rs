@@ -9,6 +9,8 @@ mod apps;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy::render::render_resource::PollType;
+use bevy::render::renderer::RenderDevice;
 use segue_bench::workload::{Layout, Monster, Workload};
 use segue_bench::{Result, ours};
 use segue_bevy::prelude::*;
@@ -49,14 +51,12 @@ fn main() -> Result<()> {
                 }
             }
         }
+        let drawn_alone = frame(&mut project.alone(Drawing::On)?.app);
         let drawn = [
-            project.alone(Drawing::On)?.app,
-            project.with_segue(Drawing::On)?.app,
+            drawn_alone,
+            frame(&mut project.with_segue(Drawing::On)?.app),
         ];
-        let drawn = (
-            "A frame that is drawn, at 1280×720",
-            drawn.map(|mut app| frame(&mut app)),
-        );
+        let drawn = ("A frame that is drawn, at 1280×720", drawn);
         for (work, times) in ROWS.into_iter().zip(best).chain([drawn]) {
             let [alone, ours] = times.map(|time| time.as_secs_f64() * 1e3);
             println!("| {count} | {work} | {alone:.2} | {ours:.2} |");
@@ -109,6 +109,11 @@ fn frame(app: &mut App) -> Duration {
     let mut times = [(); 21].map(|()| {
         let start = Instant::now();
         app.update();
+        if let Some(device) = app.world().get_resource::<RenderDevice>() {
+            device
+                .poll(PollType::wait_indefinitely())
+                .expect("the frame ends");
+        }
         start.elapsed()
     });
     times.sort();
