@@ -9,6 +9,9 @@ use bevy_reflect::{CreateTypeData, TypeRegistration, TypeRegistry};
 
 use super::{ComponentType, Origin, RESERVED, Refusal, Types};
 
+/// Crates that are no game's, whatever the engine.
+const LIBRARIES: [&str; 6] = ["core", "alloc", "std", "glam", "segue", "segue_format"];
+
 /// `#[reflect(Saved)]` has a component remembered even where no file put it, as when the game
 /// marks a chest as opened. What a file wrote always is.
 #[derive(Clone)]
@@ -36,27 +39,11 @@ impl Types {
         is_engine: impl Fn(&str) -> bool,
     ) {
         let origin = |ty: &TypeRegistration| match ty.type_info().ty().crate_name() {
-            None | Some("core" | "alloc" | "std" | "glam" | "segue" | "segue_format") => {
-                Origin::Engine
-            }
-            Some(name) if is_engine(name) => Origin::Engine,
-            Some(_) => Origin::Game,
+            Some(name) if !LIBRARIES.contains(&name) && !is_engine(name) => Origin::Game,
+            _ => Origin::Engine,
         };
-        let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        for ty in registry
-            .iter()
-            .filter(|ty| !ty.contains::<ReflectResource>())
-        {
-            let name = ty.type_info().ty().short_path();
-            let is_free = self.index_of(name).is_none() && !RESERVED.contains(&name);
-            let is_usable = is_component(ty) && ty.contains::<ReflectDefault>();
-            if is_free && !name.contains('<') && (is_usable || origin(ty) == Origin::Game) {
-                by_name.entry(name).or_default().push(ty);
-            }
-        }
         let mut found = Vec::new();
-        for (name, mut namesakes) in by_name {
-            namesakes.sort_by_key(|ty| ty.type_info().type_path());
+        for (name, mut namesakes) in self.candidates(registry, origin) {
             narrow(&mut namesakes, |ty| preferred.contains(&ty.type_id()));
             // The game's own component may share its name with a type that is not one.
             if namesakes
@@ -79,7 +66,33 @@ impl Types {
                 }
             }
         }
-        // The editor lists them in this order, and a game has fewer than its physics plugin.
+        self.push_by_crate(found);
+    }
+
+    /// The types that each name which is still free could mean.
+    fn candidates<'r>(
+        &self,
+        registry: &'r TypeRegistry,
+        origin: impl Fn(&TypeRegistration) -> Origin,
+    ) -> BTreeMap<&'static str, Vec<&'r TypeRegistration>> {
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for ty in registry
+            .iter()
+            .filter(|ty| !ty.contains::<ReflectResource>())
+        {
+            let name = ty.type_info().ty().short_path();
+            let is_free = self.index_of(name).is_none() && !RESERVED.contains(&name);
+            let is_usable = is_component(ty) && ty.contains::<ReflectDefault>();
+            if is_free && !name.contains('<') && (is_usable || origin(ty) == Origin::Game) {
+                by_name.entry(name).or_default().push(ty);
+            }
+        }
+        by_name
+    }
+
+    /// Small crates first: the editor lists components in this order, and a game has fewer than
+    /// its physics plugin.
+    fn push_by_crate(&mut self, found: Vec<ComponentType>) {
         let crate_of =
             |component: &ComponentType| self.forms[component.form].info?.ty().crate_name();
         let mut by_crate = BTreeMap::<_, Vec<_>>::new();
@@ -138,7 +151,8 @@ fn lacks_attributes(ty: &TypeRegistration) -> String {
 }
 
 fn is_ambiguous(name: &str, types: &[&TypeRegistration]) -> String {
-    let paths: Vec<_> = types.iter().map(|ty| ty.type_info().type_path()).collect();
+    let mut paths: Vec<_> = types.iter().map(|ty| ty.type_info().type_path()).collect();
+    paths.sort_unstable();
     format!(
         "`{name}` could be `{}`; choose one with `.prefer::<…>()` on the plugin, or rename yours",
         paths.join("` or `")
