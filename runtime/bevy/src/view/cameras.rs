@@ -13,7 +13,7 @@ use super::{Layer, Picture};
 /// Leaves room for the game's further cameras, such as a minimap, under the plugin's.
 const FIRST_ORDER: isize = 1000;
 
-/// On each camera that the plugin has spawned.
+/// On each camera, or other such entity, that the plugin has spawned.
 #[derive(Component, Default)]
 pub(super) struct Ours;
 
@@ -33,15 +33,15 @@ pub(super) struct LayerCamera(Layer);
 #[derive(Component, Clone, Copy, PartialEq)]
 pub(crate) struct Underlay(pub Option<segue::Color>);
 
-/// The plugin's cameras of one kind, each known by its `Key`.
+/// The plugin's entities of one kind, each known by its `Key`.
 #[derive(SystemParam)]
-pub(super) struct Cameras<'w, 's, Key: Component> {
+pub(super) struct Keyed<'w, 's, Key: Component> {
     existing: Query<'w, 's, (&'static Key, Entity)>,
     pub commands: Commands<'w, 's>,
 }
 
-impl<Key: Component + Ord + Copy> Cameras<'_, '_, Key> {
-    /// Has an entity for each of `wanted`, and no other. One that is new is not yet a camera.
+impl<Key: Component + Ord + Copy> Keyed<'_, '_, Key> {
+    /// Has an entity for each of `wanted`, and no other. One that is new is still bare.
     pub fn keep(&mut self, wanted: BTreeSet<Key>) -> BTreeMap<Key, Entity> {
         let existing = self.existing.iter().map(|(&key, entity)| (key, entity));
         let (mut kept, spare): (BTreeMap<_, _>, _) =
@@ -52,7 +52,7 @@ impl<Key: Component + Ord + Copy> Cameras<'_, '_, Key> {
         for key in wanted {
             let spawn = || {
                 self.commands
-                    .spawn((key, Ours, Name::new("Segue camera")))
+                    .spawn((key, Ours, Name::new(ShortName::of::<Key>().to_string())))
                     .id()
             };
             kept.entry(key).or_insert_with(spawn);
@@ -89,7 +89,7 @@ pub(super) fn stack_on(
 pub(super) fn stack(
     (picture, layout, depth): (If<Res<Picture>>, Res<Layout>, Res<Depth>),
     occupied: Query<&Layer>,
-    mut cameras: Cameras<LayerCamera>,
+    mut cameras: Keyed<LayerCamera>,
 ) {
     let overlays = (1..layout.levels.len()).map(|level| Layer {
         level,

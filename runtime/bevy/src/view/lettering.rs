@@ -15,7 +15,7 @@ use bevy::render::camera::CameraRenderGraph;
 use bevy::sprite::update_text2d_layout;
 use segue::draw::Layout;
 
-use super::cameras::Cameras;
+use super::cameras::Keyed;
 use super::{Layer, Picture};
 use crate::look::LARGEST_GLYPH;
 
@@ -37,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn measure(
     (picture, layout): (If<Res<Picture>>, Res<Layout>),
     texts: Query<(&TextFont, Option<&Layer>), With<Text2d>>,
-    mut cameras: Cameras<LetteringCamera>,
+    mut cameras: Keyed<LetteringCamera>,
 ) {
     let mut largest = BTreeMap::<Layer, f32>::new();
     for (font, layer) in &texts {

@@ -10,6 +10,7 @@ mod layers;
 mod lens;
 mod lettering;
 mod picture;
+mod shield;
 mod ui;
 
 use bevy::camera::visibility::VisibilitySystems;
@@ -39,7 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
             base::steer,
             base::lend_background,
             cameras::stack,
-            ui::aim,
+            (ui::aim, shield::raise).chain(),
             lettering::measure,
         );
         app.init_resource::<lens::Depth>()

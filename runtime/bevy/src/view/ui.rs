@@ -10,7 +10,7 @@ use segue::Owner;
 use segue::draw::Layout;
 
 use super::Picture;
-use super::cameras::{Cameras, Tier, stack_on};
+use super::cameras::{Keyed, Tier, stack_on};
 
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum UiCamera {
@@ -35,7 +35,7 @@ pub(super) fn aim(
         (With<Node>, Without<ChildOf>),
     >,
     games_camera: Query<(), With<IsDefaultUiCamera>>,
-    mut cameras: Cameras<UiCamera>,
+    mut cameras: Keyed<UiCamera>,
 ) {
     let wish = |(root, owner, target, aimed): (
         _,

@@ -1,6 +1,8 @@
 //! The game's own cameras.
 
 use bevy::camera::{CompositingSpace, Hdr, RenderTarget, Viewport};
+use bevy::picking::hover::Hovered;
+use bevy::picking::pointer::{Location, PointerLocation};
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use segue_bevy::prelude::*;
@@ -114,4 +116,39 @@ fn under_a_plain_camera_what_is_pinned_reaches_the_edges_of_the_window() {
         screen.get::<GlobalTransform>("corner").translation(),
         vec3(32.0, 18.0, 0.0)
     );
+}
+
+#[test]
+fn the_pointer_reaches_a_scenes_ui_only_while_it_has_input() {
+    let mut screen = Screen::new(&[("a", "()")]);
+    let world = screen.world_mut();
+    remove_stage_camera(world);
+    world.spawn(Camera2d);
+    let button = world
+        .spawn((box_of(RED, 0.0), Hovered(false), InScene::new("a")))
+        .id();
+    let window = world
+        .query_filtered::<Entity, With<PrimaryWindow>>()
+        .single(world)
+        .unwrap();
+    let target = RenderTarget::default().normalize(Some(window)).unwrap();
+    let mut pointer = world
+        .query::<&mut PointerLocation>()
+        .single_mut(world)
+        .unwrap();
+    pointer.location = Some(Location {
+        target,
+        position: vec2(10.0, 300.0),
+    });
+    let is_hovered = |screen: &mut Screen| {
+        screen.frames(2);
+        screen.world().get::<Hovered>(button).unwrap().0
+    };
+    assert!(is_hovered(&mut screen));
+    screen.perform(push("pause"));
+    assert!(!is_hovered(&mut screen));
+    screen.perform(pop());
+    assert!(is_hovered(&mut screen));
+    screen.request(Action::Push(Entry::new("pause").transition("fade")));
+    assert!(!is_hovered(&mut screen) && !screen.stage().is_under_overlay());
 }
