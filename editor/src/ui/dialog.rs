@@ -115,19 +115,24 @@ fn unsaved(ui: &mut Ui, leaving: &Leaving, files: &[String]) -> Option<Answer> {
         leaving: leaving.clone(),
         save,
     };
-    let choices = [
-        ("Save changes", leave(true)),
-        ("Discard changes", leave(false)),
-        ("Cancel", Answer::Cancel),
-    ];
-    ui.horizontal(|ui| {
+    buttons(
+        ui,
+        [
+            ("Save changes", leave(true)),
+            ("Discard changes", leave(false)),
+        ],
+    )
+}
+
+/// A row of these buttons, then Cancel. Gives the answer of the one that was clicked.
+fn buttons<const N: usize>(ui: &mut Ui, choices: [(&str, Answer); N]) -> Option<Answer> {
+    let choices = choices.into_iter().chain([("Cancel", Answer::Cancel)]);
+    let row = ui.horizontal(|ui| {
         choices
-            .into_iter()
             .filter(|(label, _)| ui.button(*label).clicked())
             .last()
-    })
-    .inner
-    .map(|(_, answer)| answer)
+    });
+    row.inner.map(|(_, answer)| answer)
 }
 
 fn allow(ui: &mut Ui, launch: &Launch) -> Option<Answer> {
@@ -142,16 +147,7 @@ fn allow(ui: &mut Ui, launch: &Launch) -> Option<Answer> {
     });
     ui.weak(format!("in {}", launch.folder.display()));
     ui.label("It can do anything that you can, so allow it only if you trust the project. You are asked again if it changes.");
-    let buttons = |ui: &mut Ui| {
-        (
-            ui.button("Allow and run").clicked(),
-            ui.button("Cancel").clicked(),
-        )
-    };
-    match ui.horizontal(buttons).inner {
-        (true, _) => Some(Answer::Allow(launch.clone())),
-        (_, cancelled) => cancelled.then_some(Answer::Cancel),
-    }
+    buttons(ui, [("Allow and run", Answer::Allow(launch.clone()))])
 }
 
 impl PathDialog {

@@ -20,6 +20,17 @@ fn standing(session: &Session) -> &Standing {
     session.0.standing(session.0.current().unwrap())
 }
 
+/// Another program writes the file, and the editor takes it up with nothing left unsaved.
+#[track_caller]
+fn assert_takes_theirs(project: &Project, session: &mut Session) {
+    project.write("a.scene.ron", THEIRS);
+    session.run(Command::Rescan);
+    assert_eq!(
+        (&*session.text(), standing(session)),
+        (THEIRS, &Standing::Saved)
+    );
+}
+
 #[test]
 fn saving_writes_only_what_changed_and_causes_no_reload() {
     let (project, mut session) = edited();
@@ -57,12 +68,7 @@ fn a_clean_document_follows_the_disk_through_a_broken_state() {
     session.run(Command::Rescan);
     assert!(matches!(standing(&session), Standing::Broken(problem) if problem.line == 2));
     assert!(session.0.document().is_none() && session.is_saved());
-    project.write("a.scene.ron", THEIRS);
-    session.run(Command::Rescan);
-    assert_eq!(
-        (&*session.text(), standing(&session)),
-        (THEIRS, &Standing::Saved)
-    );
+    assert_takes_theirs(&project, &mut session);
 }
 
 #[test]
@@ -116,12 +122,7 @@ fn a_file_that_is_deleted_and_made_again_is_simply_reloaded() {
     let mut session = project.edit("a");
     std::fs::remove_file(project.root.join("a.scene.ron")).unwrap();
     session.run(Command::Rescan);
-    project.write("a.scene.ron", THEIRS);
-    session.run(Command::Rescan);
-    assert_eq!(
-        (&*session.text(), standing(&session)),
-        (THEIRS, &Standing::Saved)
-    );
+    assert_takes_theirs(&project, &mut session);
 }
 
 #[test]

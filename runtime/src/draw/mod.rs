@@ -16,7 +16,7 @@ use segue_format::Color;
 pub use self::effect::{Fill, Triangle, sheet, triangles};
 pub use self::gather::PLACEHOLDER;
 pub use self::layout::{Layout, Shown, layout};
-use crate::components::{Shape, Text};
+use crate::components::{Shape, Text, Views};
 use crate::load::Image;
 use crate::stage::{Curtain, Stage};
 
@@ -119,8 +119,11 @@ pub fn transition(stage: &Stage) -> Vec<Triangle> {
 
 /// The entities that are pinned to the screen, each with the point on it that it is measured from.
 pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
-    let pins = layout(world).pins.into_iter();
-    pins.map(|(entity, pin)| (entity, pin.anchor)).collect()
+    let pins = world.run_system_cached(|views: Views| views.pins());
+    pins.expect("the runtime is installed")
+        .into_iter()
+        .map(|(entity, pin)| (entity, pin.anchor))
+        .collect()
 }
 
 /// What the cameras see.

@@ -15,6 +15,7 @@ use crate::components::{Button, Views};
 use crate::input::Input;
 use crate::load::{Loader, Threads};
 use crate::scene::Owner;
+use crate::setup::Settings;
 use crate::stage::{Action, Handle, SceneEvent, Stage};
 
 const FRAME: f32 = 1.0 / 60.0;
@@ -27,7 +28,6 @@ pub struct Run {
     /// What the stage has announced since the launch.
     pub events: Vec<SceneEvent>,
     program: Arc<dyn Program>,
-    start: Option<SceneName>,
     faults: Arc<Faults>,
     seen: bevy_ecs::message::MessageCursor<SceneEvent>,
 }
@@ -53,7 +53,6 @@ impl Run {
             world,
             events: Vec::new(),
             program,
-            start: segue.project.start,
             faults,
             seen: Default::default(),
         };
@@ -118,7 +117,10 @@ impl Run {
             Step::Fail(name) => self.fault(name, |fault| fault.fails = true),
             Step::Allow(scene) => self.newest(scene)?.allow(),
             Step::Cancel(scene) => self.newest(scene)?.cancel(),
-            Step::Relaunch => *self = Self::launch_at(self.program.clone(), self.start.clone())?,
+            Step::Relaunch => {
+                let start = self.world.resource::<Settings>().0.start.clone();
+                *self = Self::launch_at(self.program.clone(), start)?;
+            }
             Step::Expect(expectation) => self.expect(expectation)?,
         }
         Ok(())

@@ -69,7 +69,7 @@ struct Refusal {
 /// Whose a type is.
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
-    BuiltIn,
+    /// The runtime's own, or its host's.
     Engine,
     Game,
 }
@@ -84,7 +84,7 @@ impl Default for Types {
         types.add::<crate::components::Placement>(None);
         crate::components::register(&mut types);
         for built_in in &mut types.components {
-            built_in.origin = Origin::BuiltIn;
+            built_in.origin = Origin::Engine;
         }
         types
     }

@@ -136,7 +136,7 @@ fn lay_under(
         return;
     };
     let tint = background.map(|color| sheet(Fill::Flat, Vec2::ZERO, color));
-    let triangles: Vec<_> = whole(Fill::Live)
+    let triangles: Vec<_> = all_live()
         .into_iter()
         .chain(tint.into_iter().flatten())
         .collect();
@@ -174,10 +174,7 @@ fn compose(
         return;
     };
     let size = picture.target_size;
-    let everything = (
-        URect::from_corners(UVec2::ZERO, size),
-        &whole(Fill::Live)[..],
-    );
+    let everything = (URect::from_corners(UVec2::ZERO, size), &all_live()[..]);
     let mut encoder = device.create_command_encoder(&default());
     let (finished, mode) = if plan.transition.is_empty() {
         sheets.blended = None;
@@ -218,6 +215,6 @@ fn compose(
     }
 }
 
-fn whole(fill: Fill) -> [Triangle; 2] {
-    sheet(fill, Vec2::ZERO, segue::Color::WHITE)
+fn all_live() -> [Triangle; 2] {
+    sheet(Fill::Live, Vec2::ZERO, segue::Color::WHITE)
 }
