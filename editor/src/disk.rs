@@ -8,9 +8,12 @@ use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 use segue::source::Folder;
-use segue::{Image, Types};
-use segue_format::{Contents, FileName, ImagePath, Problem, Project, Schema, TextFile};
+use segue::{Asset, Types};
+use segue_format::{Contents, FileName, Problem, Project, Schema, TextFile};
 use walkdir::{DirEntry, WalkDir};
+
+/// How the name of a play script ends.
+pub const SCRIPT: &str = ".play.ron";
 
 /// Each file of a project, with its stamp.
 pub type Listing = BTreeMap<FileName, Stamp>;
@@ -70,14 +73,18 @@ pub fn relative(root: &Path, path: &Path) -> Option<String> {
     Some(parts?.join("/"))
 }
 
-/// The project file, the scenes, the prefabs and the images.
+/// The project file, the scenes, the prefabs and the assets.
 pub fn list(folder: &Folder) -> Listing {
     let texts =
         walk(folder.root()).filter_map(|(path, entry)| Some((FileName::from_path(&path)?, entry)));
-    let images = walk(folder.assets()).filter(|(path, _)| path.to_lowercase().ends_with(".png"));
-    let images = images.map(|(path, entry)| (FileName::Image(path.as_str().into()), entry));
+    // The project's own files may lie among its assets.
+    let is_asset = |path: &str| {
+        FileName::from_path(path).is_none() && path != Schema::FILE && !path.ends_with(SCRIPT)
+    };
+    let assets = walk(folder.assets()).filter(|(path, _)| is_asset(path));
+    let assets = assets.map(|(path, entry)| (FileName::asset(&path), entry));
     texts
-        .chain(images)
+        .chain(assets)
         .map(|(name, entry)| (name, stamp(entry.path())))
         .collect()
 }
@@ -99,14 +106,12 @@ pub fn schema(folder: &Folder) -> Result<Schema, Problem> {
 
 /// What is wrong with a project's contents, and with its schema file.
 pub fn check(folder: &Folder, contents: &Contents) -> Vec<Problem> {
-    let open = |path: &ImagePath| {
-        File::open(folder.path(&FileName::Image(path.clone()))).map(BufReader::new)
-    };
+    let open = |file: &FileName| File::open(folder.path(file)).map(BufReader::new);
     let (schema, broken) = match schema(folder) {
         Ok(schema) => (schema, None),
         Err(problem) => (Types::default().schema(), Some(problem)),
     };
-    let problems = segue_format::check(contents, &schema, &|path| Image::probe(path, open(path)));
+    let problems = segue_format::check(contents, &schema, &|file| Asset::probe(file, open(file)));
     broken.into_iter().chain(problems).collect()
 }
 
@@ -122,7 +127,7 @@ pub fn contents(folder: &Folder, unsaved: BTreeMap<FileName, TextFile>) -> Conte
     };
     for name in list(folder).into_keys() {
         match name {
-            FileName::Image(path) => _ = contents.images.insert(path),
+            _ if name.is_asset() => _ = contents.assets.insert(name),
             _ => {
                 _ = contents
                     .texts

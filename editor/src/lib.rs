@@ -10,6 +10,7 @@ pub mod launch;
 pub mod preview;
 pub mod ui;
 
+mod devices;
 mod disk;
 mod render;
 mod template;

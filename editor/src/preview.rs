@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 use segue::draw::{self, Picture};
-use segue::{Action, Emitted, Input, Loader, SceneEvent, Segue, Stage};
+use segue::sound::{self, Voice};
+use segue::{Action, Emitted, EventKind, Input, Loader, SceneEvent, Segue, Stage};
 use segue_format::{FileName, SceneName};
 
 /// The length of a frame that is stepped.
@@ -58,10 +60,13 @@ impl Preview {
         let mut world = World::new();
         world.init_resource::<Log>();
         world.add_observer(|event: On<SceneEvent>, mut log: ResMut<Log>| {
-            log.add(
-                event.to_string(),
-                event.failure.as_ref().map(ToString::to_string),
-            );
+            // Dragging the panel's edge, or a large load, would bring one in every frame.
+            if !matches!(event.kind, EventKind::Progress | EventKind::Resized) {
+                log.add(
+                    event.to_string(),
+                    event.failure.as_ref().map(ToString::to_string),
+                );
+            }
         });
         world.add_observer(|event: On<Emitted>, mut log: ResMut<Log>| {
             log.add(format!("Emit({:?})", event.name), None)
@@ -101,6 +106,33 @@ impl Preview {
     /// Has the next entry into a scene read this file again.
     pub fn forget(&mut self, file: &FileName) {
         self.world.resource_mut::<Loader>().forget(file);
+    }
+
+    /// Tells the game how large its window is.
+    pub fn resize(&mut self, size: Vec2) {
+        self.world.resource_mut::<Stage>().resize(size);
+    }
+
+    /// Has `observer` called with each of the stage's events.
+    pub fn observe(&mut self, observer: impl Fn(&SceneEvent) + Send + Sync + 'static) {
+        self.world
+            .add_observer(move |event: On<SceneEvent>| observer(&event));
+    }
+
+    /// Logs that something outside the game has failed.
+    pub fn note(&mut self, what: &str, failure: &str) {
+        self.world
+            .resource_mut::<Log>()
+            .add(what.to_owned(), Some(failure.to_owned()));
+    }
+
+    /// What is to be heard. All of it is paused while the preview is.
+    pub fn voices(&mut self) -> Vec<Voice> {
+        let mut voices = sound::voices(&mut self.world);
+        voices
+            .iter_mut()
+            .for_each(|voice| voice.sound.paused |= self.paused);
+        voices
     }
 
     /// Where to report the keys and the pointer.

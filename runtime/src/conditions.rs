@@ -22,10 +22,10 @@ pub fn in_scene(scene: impl Into<SceneName>) -> impl Fn(Res<Stage>) -> bool + Cl
     move |stage| stage.is_running(&scene)
 }
 
-/// Whether this scene runs, and no transition is under way.
+/// Whether this scene runs, and [takes input](Stage::takes_input).
 pub fn scene_has_input(scene: impl Into<SceneName>) -> impl Fn(Res<Stage>) -> bool + Clone {
     let scene = scene.into();
-    move |stage| stage.is_running(&scene) && stage.curtain().is_none()
+    move |stage| stage.is_running(&scene) && stage.takes_input()
 }
 
 /// Whether there is a scene on stage, and no overlay has paused it.

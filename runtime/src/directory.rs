@@ -1,6 +1,6 @@
 //! Finds entities by address.
 
-use std::sync::Arc;
+use std::cmp::Reverse;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::Entities;
@@ -12,8 +12,8 @@ use bevy_math::Vec2;
 use foldhash::HashMap;
 use segue_format::{Address, EntityId, SceneName};
 
-use crate::load::Template;
-use crate::scene::{Kept, Owner};
+use crate::load::{Held, Template};
+use crate::scene::{Activity, Kept, Owner, Scene};
 
 /// The loaded scenes and the ids in them.
 #[derive(Resource)]
@@ -29,18 +29,35 @@ pub(crate) struct Directory {
     pub spawned: u64,
     /// The last moment before this frame's requests.
     pub last_frame: Tick,
+    /// The scene whose systems, hooks or events are running.
+    pub current: Option<Entity>,
 }
 
 pub(crate) struct Listing {
     pub entity: Entity,
     pub name: SceneName,
     pub level: usize,
-    pub template: Arc<Template>,
+    pub is_loading_screen: bool,
+    pub template: Held<Template>,
     /// What became of each of the template's entities.
     pub slots: Vec<Slot>,
+    /// The entities that have joined it with an id that its file does not have.
+    pub joined: HashMap<EntityId, Entity>,
+    /// Each kept entity that stands for one of its file's, with the parent that that one would have.
+    pub stand_ins: Vec<(Entity, Entity)>,
     pub first_order: u64,
     /// How far its roots were moved.
     pub offset: Vec2,
+    /// As it last heard.
+    pub window_size: Vec2,
+}
+
+impl Listing {
+    pub fn is_shown(&self, world: &World) -> bool {
+        world
+            .get::<Scene>(self.entity)
+            .is_some_and(|scene| scene.activity != Activity::Hidden)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,11 +84,62 @@ impl Directory {
             strays: Vec::new(),
             spawned: 0,
             last_frame: Tick::default(),
+            current: None,
         }
     }
 
     pub fn of(&self, scene: Entity) -> Option<&Listing> {
         self.scenes.iter().find(|listing| listing.entity == scene)
+    }
+
+    pub fn of_mut(&mut self, scene: Entity) -> Option<&mut Listing> {
+        self.scenes
+            .iter_mut()
+            .find(|listing| listing.entity == scene)
+    }
+
+    /// The first of so many new places in the draw order.
+    pub fn reserve_orders(&mut self, count: usize) -> u64 {
+        self.spawned += count as u64;
+        self.spawned - count as u64
+    }
+
+    /// Has `id` in `scene` mean an entity that has joined it.
+    pub fn bind(world: &mut World, scene: Entity, id: &EntityId, entity: Entity) {
+        world.resource_scope(|world, mut directory: Mut<Self>| {
+            let Some(listing) = directory.of_mut(scene) else {
+                return;
+            };
+            let index = listing.template.resolved.nodes().get_index_of(id);
+            if let Some(slot) = index.and_then(|index| listing.slots.get_mut(index)) {
+                *slot = Slot::Own(entity);
+                return;
+            }
+            let joined = &mut listing.joined;
+            if joined.len() == joined.capacity() {
+                joined.retain(|_, entity| world.entities().contains_spawned(*entity));
+                joined.reserve(joined.len());
+            }
+            joined.insert(id.clone(), entity);
+        });
+    }
+
+    /// The main scene of the level that requests act on.
+    pub fn top_main(&self) -> Option<&Listing> {
+        let proper = self.scenes.iter().filter(|scene| !scene.is_loading_screen);
+        proper.min_by_key(|scene| Reverse(scene.level))
+    }
+
+    /// The [`current`](Self::current) scene, or else the main one that runs.
+    pub fn here(&self) -> Option<Entity> {
+        let running = || self.scenes.iter().min_by_key(|scene| Reverse(scene.level));
+        self.current.or_else(|| Some(running()?.entity))
+    }
+
+    /// The asker's scene, or else the top main one.
+    pub fn scene_for(&self, asker: Option<&Asker>) -> Option<Entity> {
+        let own = asker.and_then(|asker| self.of(asker.owner?.0));
+        Some(own.or_else(|| self.top_main())?.entity)
     }
 
     pub fn level(&self, level: usize) -> impl Iterator<Item = &Listing> {
@@ -94,9 +162,7 @@ impl Directory {
             Some(Asker {
                 owner: Some(owner), ..
             }) if owner.0 != self.keeper => self.of(owner.0),
-            _ => self
-                .level(self.scenes.iter().map(|scene| scene.level).max()?)
-                .next(),
+            _ => self.top_main(),
         }
     }
 
@@ -111,6 +177,32 @@ impl Directory {
         }
     }
 
+    fn inside(&self, entities: &Entities, scene: &Listing, id: &EntityId) -> Option<Entity> {
+        let entity = match scene.template.resolved.nodes().get_index_of(id) {
+            Some(index) => self.at_slot(scene, index),
+            None => scene.joined.get(id).copied(),
+        };
+        entity.filter(|&entity| entities.contains_spawned(entity))
+    }
+
+    /// What an id means in a scene: its own entity, or else a kept one.
+    pub fn in_or_kept(
+        &self,
+        entities: &Entities,
+        scene: &Listing,
+        id: &EntityId,
+    ) -> Option<Entity> {
+        self.inside(entities, scene, id)
+            .or_else(|| self.living_kept(entities, id))
+    }
+
+    fn living_kept(&self, entities: &Entities, id: &EntityId) -> Option<Entity> {
+        self.kept
+            .get(id)
+            .copied()
+            .filter(|&entity| entities.contains_spawned(entity))
+    }
+
     /// With no asker, an address with no scene means the top main scene.
     pub fn find(
         &self,
@@ -121,11 +213,8 @@ impl Directory {
         let Address { scene, id } = address;
         let home = self.home(asker);
         let alive = |entity: &Entity| entities.contains_spawned(*entity);
-        let kept = || self.kept.get(id).copied().filter(alive);
-        let inside = |scene: &Listing| {
-            self.at_slot(scene, scene.template.resolved.nodes().get_index_of(id)?)
-                .filter(alive)
-        };
+        let kept = || self.living_kept(entities, id);
+        let inside = |scene| self.inside(entities, scene, id);
         match scene {
             Some(name) => {
                 let scene = self.named(name, home.map(|home| home.level))?;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
 use segue_format::{FileName, ImagePath, Resolved};
 
 use crate::directory::Directory;
-use crate::load::{Image, Loader, Threads};
+use crate::load::{Held, Holds, Image, Loader, Ready, Threads};
 use crate::setup::Segue;
+use crate::spawn::Spot;
 use crate::stage::Failure;
 
 /// A scene or a prefab, spawned by the same code as in a game but alone, and never run.
@@ -44,19 +44,25 @@ impl Draft {
         crate::spawn::despawn_members(world, keeper);
         world.clear_trackers();
 
-        let template = Arc::new(pollster::block_on(
-            world.resource::<Loader>().shelf.template(file),
-        )?);
-        crate::spawn::spawn(world, file.name().into(), template, 0, Vec2::ZERO);
+        let template = pollster::block_on(world.resource::<Loader>().shelf.draft(file))?;
+        let ready = Ready {
+            name: file.name().into(),
+            template: Held::loose(template),
+            holds: Holds::default(),
+        };
+        crate::spawn::scene(world, ready, Spot::default());
         crate::components::propagate(world);
         Ok(())
     }
 
     /// One of the project's images, if it can be read.
     pub fn image(&self, path: &ImagePath) -> Option<Arc<Image>> {
-        let shelf = &self.world.resource::<Loader>().shelf;
-        pollster::block_on(shelf.image(path)).ok()?;
-        shelf.cached_image(path)
+        let (shelf, file) = (
+            &self.world.resource::<Loader>().shelf,
+            FileName::Image(path.clone()),
+        );
+        let asset = pollster::block_on(shelf.assets.get_or_load(&file, shelf.asset(&file)));
+        asset.ok()?.image().cloned()
     }
 
     /// The live entity for the one at this index of [`resolved`](Self::resolved).

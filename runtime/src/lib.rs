@@ -1,7 +1,4 @@
-//! Scenes for 2D games on `bevy_ecs`: loading, a stack of levels, transitions and kept entities.
-//!
-//! The runtime has no window and no GPU. A host gives it time and [`Input`], and paints the
-//! [`draw::Picture`] that it gives back.
+//! Scenes for 2D games on `bevy_ecs`. A host gives it time and [`Input`], and paints its picture.
 //!
 //! ```
 //! use bevy_ecs::prelude::*;
@@ -9,33 +6,43 @@
 //! use segue::prelude::*;
 //!
 //! #[derive(Component, Reflect, Default)]
-//! #[reflect(Component, Default)]
-//! struct Health { current: u32, max: u32 }
+//! struct Health { current: u32, max: u32 } // files can write `Health(max: 3)`
+//!
+//! fn summon(mut commands: Commands) {
+//!     commands.spawn(Health { current: 1, max: 1 }); // goes with the cave
+//! }
+//!
+//! fn flee(monsters: Own<&Health>, mut stage: ResMut<Stage>) { // only the cave's
+//!     if monsters.iter().any(|health| health.current > 0) {
+//!         stage.request(Action::Go(Entry::new("town").at("doorstep").transition("fade")));
+//!     }
+//! }
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
 //! let mut world = World::new();
 //! Segue::open("scenes")?.register::<Health>().install(&mut world);
+//! world.resource_mut::<Schedules>()
+//!     .add_systems(Hook::Load.of("cave"), summon)
+//!     .add_systems(Phase::Update.of("cave"), flee);
 //!
-//! let request = world.resource_mut::<Stage>().request(Action::go("town"));
-//! while !request.is_finished() {
+//! world.resource_mut::<Stage>().request(Action::go("cave"));
+//! while segue::find(&world, "town:doorstep").is_none() {
 //!     segue::frame(&mut world, 1.0 / 60.0);
 //!     let picture = segue::draw::picture(&mut world); // for the host to paint
 //! }
-//!
-//! let hero = segue::find(&world, "hero").expect("the town has a hero");
-//! assert_eq!(world.get::<Health>(hero).map(|health| health.max), Some(3));
 //! # Ok(()) }
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | change scene | [`Stage::request`] with an [`Action`] |
-//! | hear of it | [`SceneEvent`], as a message or with an observer |
-//! | run your own systems | the [`Frame`] schedule and its [`Phase`]s, with [`Clocks`] |
-//! | refer to another entity | an [`Address`] field, with [`Addresses`] |
-//! | spawn into a scene | [`InScene`], [`Owner`], or a parent |
-//! | run a system only in some scene | the [`conditions`] |
+//! | change scene, and follow that | [`Stage::request`] with an [`Action`], its [`Handle`], and [`SceneEvent`] |
+//! | run systems | the [`Phase`]s of [`Frame`], [`FixedStep`] and [`Hook`]s, [`Scoped`] to a scene or not |
+//! | keep time | [`Here::delta`], [`Clocks`], and each scene's [`Clock`] |
+//! | find entities | [`Own`], [`Addresses`] and [`Names`] |
+//! | choose who owns one | [`InScene`] and [`Unowned`] |
+//! | build a scene, or an effect | a [`Blueprint`], or a [`draw::CustomEffect`] |
+//! | use a second world | [`world_apart`] and [`Handover`] |
 //! | test a flow | a [`script::Script`] |
 
 pub mod components;
@@ -44,36 +51,52 @@ pub mod draw;
 pub mod host;
 pub mod live;
 pub mod script;
+pub mod sound;
 pub mod source;
 
+mod adopt;
+mod blueprint;
 mod clock;
 mod data;
 mod directory;
 mod draft;
 mod frame;
+mod handover;
 mod hide;
 mod input;
 mod load;
+mod named;
 mod remember;
 mod scene;
+mod scope;
 mod setup;
 mod spawn;
 mod stage;
 mod types;
 
-pub use clock::{Clocks, FrameTime};
+pub use adopt::Unowned;
+pub use bevy_math as math;
+pub use blueprint::{Blueprint, Piece};
+pub use clock::{Clock, Clocks, FrameTime};
 pub use data::Data;
 pub use directory::{Addresses, Asker, find};
 pub use draft::Draft;
 pub use frame::{Frame, Phase, frame};
+pub use handover::Handover;
 pub use input::Input;
-pub use load::{Image, Loader, Threads};
+pub use load::{Asset, Counts, Image, Loader, Progress, Threads};
+pub use named::{Names, find_named};
 pub use scene::{Activity, DrawOrder, Id, InScene, Kept, Owner, Scene};
-pub use segue_format::{self as format, Address, Color, ImagePath, SceneName};
-pub use setup::{Segue, Settings};
+pub use scope::{FixedStep, Here, Hook, Own, Scoped};
+pub use segue_format::{
+    self as format, Address, AssetFile, Color, FontPath, ImagePath, Pace, Persist, PrefabName,
+    SceneName, SoundPath,
+};
+pub use setup::{Segue, Settings, world_apart};
+pub use spawn::DespawnLater;
 pub use stage::{
     Action, Arrival, Curtain, Emitted, Entry, EventKind, Failure, Handle, Level, SceneEvent, Stage,
-    Status,
+    Status, tear_down,
 };
 pub use types::{ReflectSaved, Types};
 
@@ -85,7 +108,8 @@ struct Manual;
 pub mod prelude {
     pub use crate::conditions::*;
     pub use crate::{
-        Action, Address, Addresses, Clocks, Emitted, Entry, EventKind, Frame, InScene, Owner,
-        Phase, ReflectSaved, SceneEvent, Segue, Stage, Status,
+        Action, Address, Addresses, Blueprint, Clock, Clocks, DespawnLater, Emitted, Entry,
+        EventKind, FixedStep, Frame, Here, Hook, InScene, Names, Own, Owner, Phase, Piece,
+        ReflectSaved, SceneEvent, Segue, Stage, Status, Unowned,
     };
 }

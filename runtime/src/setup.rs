@@ -6,11 +6,13 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::{GetTypeRegistration, Reflect, TypePath};
-use segue_format::{Problem, Project};
+use segue_format::{Problem, Project, SceneName};
 
+use crate::blueprint::Blueprint;
 use crate::directory::Directory;
+use crate::draw::{CustomEffect, Effects};
 use crate::input::Input;
-use crate::load::{Loader, Shelf, Threads};
+use crate::load::{Faults, Loader, Shelf, Threads};
 use crate::remember::Memories;
 use crate::scene::{Activity, Scene, follow_parent};
 use crate::source::{Folder, Source};
@@ -24,7 +26,11 @@ pub struct Segue {
     pub project: Project,
     /// Where loads run.
     pub threads: Threads,
-    pub(crate) source: Arc<dyn Source>,
+    /// The game's `Custom` effects.
+    pub effects: Effects,
+    source: Arc<dyn Source>,
+    blueprints: Vec<(SceneName, Arc<Blueprint>)>,
+    pub(crate) faults: Option<Arc<Faults>>,
     types: Arc<Types>,
 }
 
@@ -51,7 +57,10 @@ impl Segue {
         Self {
             project,
             threads: Threads::default(),
+            effects: Effects::default(),
             source: Arc::new(source),
+            blueprints: Vec::new(),
+            faults: None,
             types: Arc::default(),
         }
     }
@@ -69,6 +78,19 @@ impl Segue {
         self
     }
 
+    /// Has `name` mean a scene that is built in Rust, in place of any file. Once the game runs,
+    /// [`Loader::define`] does the same.
+    pub fn scene(mut self, name: &str, blueprint: impl Into<Arc<Blueprint>>) -> Self {
+        self.blueprints.push((name.into(), blueprint.into()));
+        self
+    }
+
+    /// Lets the project's transitions have the effect `Custom(name)`.
+    pub fn effect(mut self, name: &str, effect: CustomEffect) -> Self {
+        self.effects.custom.insert(name.to_owned(), effect);
+        self
+    }
+
     /// The component types that files can name.
     pub fn types(&self) -> &Types {
         &self.types
@@ -81,6 +103,16 @@ impl Segue {
 
     /// Adds the runtime to a world and asks for the project's `start` scene, if it has one.
     pub fn install(&self, world: &mut World) -> Option<Handle> {
+        let shelf = Shelf::new(self.source.clone(), self.types.clone(), self.faults.clone());
+        for (name, blueprint) in &self.blueprints {
+            shelf.define(name.clone(), blueprint.clone());
+        }
+        self.install_with(world, Loader::new(Arc::new(shelf), self.threads));
+        let start = self.project.start.as_ref()?;
+        Some(world.resource_mut::<Stage>().request(Action::go(start)))
+    }
+
+    fn install_with(&self, world: &mut World, loader: Loader) {
         for reflect in self.types.all().iter().filter_map(|ty| ty.reflect.as_ref()) {
             reflect.register_component(world);
         }
@@ -91,18 +123,40 @@ impl Segue {
         };
         let keeper = world.spawn((Name::new("Kept"), keeper)).id();
         world.insert_resource(Directory::new(keeper));
-        world.insert_resource(Loader::new(
-            Shelf::new(self.source.clone(), self.types.clone()),
-            self.threads,
-        ));
+        world.insert_resource(loader);
         world.insert_resource(Input::new(&self.project));
-        world.insert_resource(Stage::new(&self.project));
-        world.insert_resource(Settings(self.project.clone()));
+        let settings = Settings(self.project.clone());
+        world.insert_resource(Stage::new(&settings, self.effects.clone()));
+        world.insert_resource(settings);
+        world.insert_resource(Installed(self.clone()));
         world.init_resource::<Memories>();
         world.add_observer(follow_parent);
         crate::frame::install(world);
         crate::components::install(world);
-        let start = self.project.start.as_ref()?;
-        Some(world.resource_mut::<Stage>().request(Action::go(start)))
     }
+}
+
+#[derive(Resource)]
+struct Installed(Segue);
+
+/// A new world with a stage of its own, which has been asked to enter `scene`.
+///
+/// It has the project, the component types and the caches of `world`, but none of its entities,
+/// resources or systems. Run it with [`frame`](crate::frame), and move entities between the two
+/// with a [`Handover`](crate::Handover).
+///
+/// # Panics
+///
+/// If the runtime is not installed in `world`.
+pub fn world_apart(world: &World, scene: &str) -> (World, Handle) {
+    let ours = world.resource::<Loader>();
+    let mut loader = Loader::new(ours.shelf.clone(), ours.threads);
+    loader.budget = ours.budget;
+    let mut apart = World::new();
+    world
+        .resource::<Installed>()
+        .0
+        .install_with(&mut apart, loader);
+    let request = apart.resource_mut::<Stage>().request(Action::go(scene));
+    (apart, request)
 }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use foldhash::HashMap;
-use segue_format::{FileName, ImagePath, Problem, Project, TextFile};
+use segue_format::{FileName, Problem, Project, TextFile};
 
 /// A read that has been asked for.
 pub type Reading<'a> = Pin<Box<dyn Future<Output = io::Result<Bytes>> + Send + 'a>>;
 
-/// An image that an engine has been asked for. It stays loaded while what this gives is kept.
+/// An asset that an engine has been asked for. It stays loaded while what this gives is kept.
 pub type Loading<'a> = Pin<Box<dyn Future<Output = io::Result<Hold>> + Send + 'a>>;
 
 /// An engine's handle to an asset.
@@ -27,9 +27,9 @@ pub trait Source: Send + Sync + 'static {
     /// Asks for a file. The runtime polls the answer, by default on a thread of its own.
     fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a>;
 
-    /// For an engine that draws with images of its own: has it load one, and hold on to it. By
-    /// default the runtime reads and decodes the file.
-    fn load_image<'a>(&'a self, _path: &'a ImagePath) -> Option<Loading<'a>> {
+    /// For an engine that has images, sounds or fonts of its own: has it load one when the answer is
+    /// polled, and hold on to it. By default the runtime decodes and keeps what it has read.
+    fn load_asset<'a>(&'a self, _file: &'a FileName) -> Option<Loading<'a>> {
         None
     }
 }
@@ -39,8 +39,8 @@ impl<S: Source + ?Sized> Source for Arc<S> {
         (**self).read(file)
     }
 
-    fn load_image<'a>(&'a self, path: &'a ImagePath) -> Option<Loading<'a>> {
-        (**self).load_image(path)
+    fn load_asset<'a>(&'a self, file: &'a FileName) -> Option<Loading<'a>> {
+        (**self).load_asset(file)
     }
 }
 
@@ -80,7 +80,7 @@ impl Folder {
 
     /// Where a file is.
     pub fn path(&self, file: &FileName) -> PathBuf {
-        let folder = if matches!(file, FileName::Image(_)) {
+        let folder = if file.is_asset() {
             &self.assets
         } else {
             &self.root
@@ -105,13 +105,12 @@ impl Source for Folder {
 
 /// Files held in memory.
 #[derive(Clone, Debug, Default)]
-pub struct Memory(HashMap<FileName, Bytes>);
+pub struct Memory(HashMap<String, Bytes>);
 
 impl Memory {
     /// Adds a file by its path: `"project.ron"`, `"town.scene.ron"`, `"art/hero.png"`.
     pub fn with(mut self, path: &str, contents: impl Into<Bytes>) -> Self {
-        let file = FileName::from_path(path).unwrap_or_else(|| FileName::Image(path.into()));
-        self.0.insert(file, contents.into());
+        self.0.insert(path.to_owned(), contents.into());
         self
     }
 }
@@ -120,7 +119,7 @@ impl Source for Memory {
     fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
         Box::pin(async {
             self.0
-                .get(file)
+                .get(&file.path())
                 .cloned()
                 .ok_or_else(|| io::ErrorKind::NotFound.into())
         })

@@ -1,6 +1,7 @@
 //! The `segue` program's commands.
 
 mod check;
+mod play;
 mod render;
 mod set;
 mod test;
@@ -9,10 +10,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-use segue_format::Problem;
+use segue::source::Folder;
+use segue::{Failure, Segue};
+use segue_format::{Cause, FileName, Problem, SceneName};
 
 use crate::editing::Refusal;
 use crate::{disk, template, ui};
@@ -35,6 +38,8 @@ Exit status: 0 fine, 1 the project or a test has errors, 2 wrong usage.";
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play the game in a plain window.
+    Play(play::Play),
     /// Make a small project that already plays. Never overwrites.
     New {
         /// The folder to make it in
@@ -56,6 +61,7 @@ pub fn run() -> ExitCode {
     let outcome = match arguments.command {
         None => edit(arguments.project.as_deref()),
         Some(Command::New { dir }) => new(&dir),
+        Some(Command::Play(play)) => play.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Test(test)) => test.run(),
         Some(Command::Set(set)) => set.run(),
@@ -104,6 +110,25 @@ fn project_root(path: &Path) -> PathBuf {
         )),
         false => misuse(format!("{} does not exist", path.display())),
     })
+}
+
+/// The runtime for the project at `path`, with none of the game's own code.
+fn open(path: &Path) -> Result<(Segue, Folder)> {
+    let (project, folder) = Folder::open(&project_root(path))?;
+    let mut segue = Segue::new(project, folder.clone());
+    segue.effects.fades_for_unknown = true;
+    Ok((segue, folder))
+}
+
+/// A scene that was named on the command line, or else the nearest one as a suggestion.
+fn existing_scene(folder: &Folder, name: &str) -> Result<SceneName> {
+    let file = FileName::Scene(name.into());
+    file.validate().map_err(Failure::Named)?;
+    ensure!(
+        folder.path(&file).exists(),
+        Cause::unknown_file(&file, disk::list(folder).keys()).message()
+    );
+    Ok(name.into())
 }
 
 fn misuse(message: String) -> ! {

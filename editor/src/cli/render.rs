@@ -9,9 +9,8 @@ use bevy_math::{Affine2, Rect, UVec2, Vec2};
 use image::RgbaImage;
 use segue::components::box_around;
 use segue::draw::{self, Layer};
-use segue::source::Folder;
-use segue::{Failure, Segue, Threads};
-use segue_format::{Cause, Color, FileName};
+use segue::{Failure, Threads};
+use segue_format::Color;
 
 use crate::disk;
 use crate::render::{Gpu, Renderer, item_rect};
@@ -53,7 +52,11 @@ impl Render {
             ));
         }
         let mut world = self.enter()?;
-        let mut list = draw::everything(&mut world);
+        let mut list = if self.whole {
+            draw::everything(&mut world)
+        } else {
+            draw::visible(&mut world)
+        };
         let screen = Rect::from_center_size(Vec2::ZERO, list.screen);
         let shown = if self.whole {
             unframe(&mut list.layers).unwrap_or(screen)
@@ -90,15 +93,9 @@ impl Render {
 
     /// A world in which the scene has just arrived.
     fn enter(&self) -> Result<World> {
-        let (project, folder) = Folder::open(&super::project_root(&self.project))?;
-        let scene = FileName::Scene(self.scene.as_str().into());
-        scene.validate().map_err(Failure::Named)?;
-        ensure!(
-            folder.path(&scene).exists(),
-            Cause::unknown_file(&scene, disk::list(&folder).keys()).message()
-        );
-        let mut segue = Segue::new(project, folder);
-        (segue.project.start, segue.threads) = (Some(self.scene.as_str().into()), Threads::InFrame);
+        let (mut segue, folder) = super::open(&self.project)?;
+        segue.project.start = Some(super::existing_scene(&folder, &self.scene)?);
+        segue.threads = Threads::InFrame;
         let mut world = World::new();
         let request = segue.install(&mut world);
         segue::frame(&mut world, 0.0);

@@ -7,12 +7,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use segue::Segue;
 use segue::script::Script;
-use segue::source::Folder;
 use segue_format::{Problem, TextFile};
 
 use crate::disk;
-
-const EXTENSION: &str = ".play.ron";
 
 #[derive(clap::Args)]
 pub(super) struct Test {
@@ -26,18 +23,16 @@ pub(super) struct Test {
 
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
-        let root = super::project_root(&self.project);
-        let (project, folder) = Folder::open(&root)?;
-        let schema = disk::schema(&folder)?;
-        let mut segue = Segue::new(project, folder);
-        segue.types_mut().assume_defaults(&schema);
-        let scripts = self.scripts(&root);
+        let (mut segue, folder) = super::open(&self.project)?;
+        segue.types_mut().assume_defaults(&disk::schema(&folder)?);
+        let root = folder.root();
+        let scripts = self.scripts(root);
         let mut failed = 0;
         for path in &scripts {
             let inside = path
                 .canonicalize()
                 .ok()
-                .and_then(|path| disk::relative(&root, &path));
+                .and_then(|path| disk::relative(root, &path));
             let name = inside.unwrap_or_else(|| path.display().to_string());
             match play(path, &name, &segue) {
                 Ok(()) => writeln!(stdout(), "ok   {name}")?,
@@ -61,7 +56,8 @@ impl Test {
 
     /// A script is looked for from the current folder, then from the project's.
     fn scripts(self, root: &Path) -> Vec<PathBuf> {
-        let first = Some(self.project).filter(|path| path.to_string_lossy().ends_with(EXTENSION));
+        let first =
+            Some(self.project).filter(|path| path.to_string_lossy().ends_with(disk::SCRIPT));
         let mut named: Vec<_> = first.into_iter().chain(self.scripts).collect();
         if named.is_empty() {
             named.push(root.to_owned());
@@ -71,7 +67,7 @@ impl Test {
             .find(|path| path.exists())
         {
             Some(folder) if folder.is_dir() => {
-                let scripts = disk::walk(&folder).filter(|(name, _)| name.ends_with(EXTENSION));
+                let scripts = disk::walk(&folder).filter(|(name, _)| name.ends_with(disk::SCRIPT));
                 scripts.map(|(_, entry)| entry.into_path()).collect()
             }
             Some(script) => vec![script],

@@ -63,7 +63,8 @@ impl Editor {
     pub fn open(root: &Path) -> Self {
         let (project, folder) = disk::open_project(root);
         let unsaved = Arc::new(Unsaved::new(folder.clone()));
-        let segue = Segue::new(project, unsaved.clone());
+        let mut segue = Segue::new(project, unsaved.clone());
+        segue.effects.fades_for_unknown = true;
         let mut editor = Self {
             schema: segue.types().schema(),
             schema_stamp: None,
@@ -138,7 +139,7 @@ impl Editor {
         &self.schema
     }
 
-    /// Every scene, prefab and image, those that have never been saved included.
+    /// Every scene, prefab and asset, those that have never been saved included.
     pub fn file_names(&self) -> impl Iterator<Item = &FileName> {
         let on_disk = self
             .listing

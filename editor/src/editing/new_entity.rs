@@ -27,20 +27,20 @@ impl NewEntity {
         }
     }
 
-    /// What dropping a file into a scene makes: a sprite of an image, an instance of a prefab, or
-    /// a door to a scene.
+    /// What dropping a file into a scene makes: a sprite, a sound or a text of an asset, an instance
+    /// of a prefab, or a door to a scene.
     pub fn of_file(file: &FileName, position: Vec2) -> Self {
         let name = file.name();
         let leaf = name.rsplit('/').next().unwrap_or(name);
+        let stem = leaf.rsplit_once('.').map_or(leaf, |(stem, _)| stem);
+        let with = |component| Self::new(stem, position, [component]);
         match file {
-            FileName::Image(_) => {
-                let stem = leaf.rsplit_once('.').map_or(leaf, |(stem, _)| stem);
-                Self::new(
-                    stem,
-                    position,
-                    [Value::named("Sprite", [("image", name.into())])],
-                )
-            }
+            FileName::Image(_) => with(Value::named("Sprite", [("image", name.into())])),
+            FileName::Sound(_) => with(Value::named("Sound", [("file", name.into())])),
+            FileName::Font(_) => with(Value::named(
+                "Text",
+                [("text", stem.into()), ("font", name.into())],
+            )),
             FileName::Prefab(_) => {
                 let mut instance = Self::new(leaf, position, [at(position)]);
                 instance.entry.set("prefab", Some(name.into()));

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Rect, Vec2};
 use bevy_transform::components::{GlobalTransform, Transform};
 use foldhash::HashSet;
-use segue::components::{Button, Solid, Trigger, box_around, flatten};
+use segue::components::{Area, Button, Solid, Trigger, box_around, flatten};
 use segue::draw::{self, DrawList};
 use segue::{Draft, DrawOrder, Failure, Image, Loader, Segue};
 use segue_format::{EntityId, FileName, ImagePath, Resolved};
@@ -50,6 +50,8 @@ pub enum OutlineKind {
     Sensor,
     /// A solid box.
     Solid,
+    /// One edge of an area, from its `rect`'s `min` to its `max`.
+    Edge,
     /// The place of an entity that has no other shape and no children.
     Point,
 }
@@ -131,6 +133,16 @@ impl View {
                     .get::<Button>()
                     .map(|button| (OutlineKind::Sensor, button.size)),
             ];
+            for [min, max] in entity.get::<Area>().into_iter().flat_map(Area::edges) {
+                shaped[index] = true;
+                let (kind, rect) = (OutlineKind::Edge, Rect { min, max });
+                outlines.push(Outline {
+                    index,
+                    kind,
+                    transform,
+                    rect,
+                });
+            }
             let bare = !shaped[index]
                 && boxes.iter().all(Option::is_none)
                 && !entity.contains::<Children>();
@@ -279,6 +291,12 @@ impl Outline {
     fn is_hit(&self, point: Vec2, reach: f32) -> bool {
         match self.kind {
             OutlineKind::Point => self.transform.translation.distance(point) <= reach,
+            OutlineKind::Edge => {
+                let [from, _, to, _] = self.corners();
+                let share =
+                    (point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON);
+                from.lerp(to, share.clamp(0.0, 1.0)).distance(point) <= reach
+            }
             _ => self
                 .rect
                 .contains(self.transform.inverse().transform_point2(point)),
@@ -286,6 +304,9 @@ impl Outline {
     }
 
     fn area(&self) -> f32 {
+        if self.kind == OutlineKind::Edge {
+            return 0.0;
+        }
         self.rect.size().element_product() * self.transform.matrix2.determinant().abs()
     }
 

@@ -109,7 +109,7 @@ impl Instance {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Batch {
     pub instances: Vec<Instance>,
     pub runs: Vec<(Texture, Range<u32>)>,

@@ -1,5 +1,6 @@
 //! Paints the runtime's draw lists with wgpu, for the scene view, the preview and `segue render`.
 
+mod atlas;
 mod batch;
 mod gpu;
 mod text;
@@ -10,13 +11,12 @@ use bevy_math::{Affine2, Rect, UVec2, Vec2};
 use eframe::wgpu;
 use foldhash::HashMap;
 use segue::Image;
-use segue::components::Text;
-use segue::draw::{DrawList, Fill, Item, Layer, Paint, Picture};
+use segue::draw::{DrawList, Fill, Item, Layer, Lettering, Paint, Picture};
 use segue_format::Color;
 
+use self::atlas::Atlas;
 use self::batch::{Batch, Instance};
 pub use self::gpu::{Gpu, Texture};
-use self::text::Atlas;
 
 /// Glyphs are rasterised up to this height, and magnified beyond it.
 const LARGEST_GLYPH: f32 = 256.0;
@@ -24,7 +24,7 @@ const LARGEST_GLYPH: f32 = 256.0;
 /// What an item covers in its own space.
 pub fn item_rect(item: &Item) -> Rect {
     match &item.paint {
-        Paint::Text(words) => text::bounds(words),
+        Paint::Text(words) => text::set(words).map(|set| set.bounds).unwrap_or_default(),
         _ => item.rect().unwrap_or_default(),
     }
 }
@@ -77,7 +77,8 @@ impl Renderer {
             };
             batch.push(texture, Instance::triangle(triangle));
         }
-        self.gpu.draw(target, wgpu::Color::BLACK, &batch);
+        let shown = Rect::from_center_size(Vec2::ZERO, picture.live.screen);
+        self.paint(target, Color::BLACK, batch, &picture.above, shown);
         self.stages = Some([live, frozen]);
     }
 
@@ -89,13 +90,25 @@ impl Renderer {
     /// Clears `target`, and fills it with the part `shown` of the space that the layers' views
     /// lead to.
     pub fn layers(&mut self, target: &Texture, clear: Color, layers: &[Layer], shown: Rect) {
+        self.paint(target, clear, Batch::default(), layers, shown);
+    }
+
+    /// The same, over what is `under` the layers.
+    fn paint(
+        &mut self,
+        target: &Texture,
+        clear: Color,
+        under: Batch,
+        layers: &[Layer],
+        shown: Rect,
+    ) {
         self.images.retain(|_, (image, _)| image.strong_count() > 0);
         let to_clip = Affine2::from_scale(shown.half_size().recip())
             * Affine2::from_translation(-shown.center());
-        let mut batch = self.batch(layers, to_clip, target.size().as_vec2());
+        let mut batch = self.batch(under.clone(), layers, to_clip, target.size().as_vec2());
         if self.atlas.is_full {
             self.atlas.clear();
-            batch = self.batch(layers, to_clip, target.size().as_vec2());
+            batch = self.batch(under, layers, to_clip, target.size().as_vec2());
         }
         let [r, g, b, a] = clear.0.map(|part| f64::from(part) / 255.0);
         self.gpu.draw(
@@ -110,8 +123,13 @@ impl Renderer {
         );
     }
 
-    fn batch(&mut self, layers: &[Layer], to_clip: Affine2, pixels: Vec2) -> Batch {
-        let mut batch = Batch::default();
+    fn batch(
+        &mut self,
+        mut batch: Batch,
+        layers: &[Layer],
+        to_clip: Affine2,
+        pixels: Vec2,
+    ) -> Batch {
         for layer in layers {
             let whole = |color| {
                 Instance::quad(
@@ -149,22 +167,21 @@ impl Renderer {
     }
 
     /// Glyphs are rasterised at the size that they have on the target, and set on its pixels.
-    fn text(&mut self, batch: &mut Batch, words: &Text, to_clip: Affine2, pixels: Vec2) {
+    fn text(&mut self, batch: &mut Batch, words: &Lettering, to_clip: Affine2, pixels: Vec2) {
         let from_pixels = Affine2::from_scale_angle_translation(2.0 / pixels, 0.0, Vec2::NEG_ONE);
         let to_pixels = from_pixels.inverse() * to_clip;
         let wanted = words.size * to_pixels.y_axis.length();
         let height = wanted.round().min(LARGEST_GLYPH);
-        if height.is_nan()
-            || height < 1.0
-            || Instance::quad(text::bounds(words), to_clip, [Vec2::ZERO; 2], words.color).is_none()
-        {
+        let in_sight = |rect| Instance::quad(rect, to_clip, [Vec2::ZERO; 2], words.color).is_some();
+        let set = (height >= 1.0).then(|| text::set(words)).flatten();
+        let Some(set) = set.filter(|set| in_sight(set.bounds)) else {
             return;
-        }
+        };
         let axes = to_pixels.matrix2 * (words.size / wanted.min(LARGEST_GLYPH));
-        for (id, pen) in text::glyphs(words) {
+        for (id, pen) in set.glyphs {
             let place =
                 Affine2::from_mat2_translation(axes, to_pixels.transform_point2(pen).round());
-            let glyph = self.atlas.glyph(&self.gpu, id, height as u16);
+            let glyph = self.atlas.glyph(&self.gpu, &set.font, id, height as u16);
             let instance = glyph.and_then(|glyph| {
                 Instance::quad(glyph.rect, from_pixels * place, glyph.uv, words.color)
             });

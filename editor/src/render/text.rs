@@ -1,134 +1,115 @@
-//! Lays text out in the built-in monospaced font, and keeps its glyphs in an atlas.
+//! Lays text out, in a project's font or in the built-in monospaced one.
 
-use std::sync::LazyLock;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use ab_glyph::{Font, FontRef, GlyphId, PxScale, ScaleFont};
-use bevy_math::{Rect, UVec2, Vec2};
-use eframe::wgpu;
-use etagere::{AtlasAllocator, size2};
-use foldhash::HashMap;
+use ab_glyph::{Font as _, FontRef, GlyphId, OutlinedGlyph, PxScale};
+use bevy_math::{Rect, Vec2};
+use bytes::Bytes;
+use harfrust::{ShapeOptions, ShaperData, UnicodeBuffer};
 use segue::components::{Align, Text};
+use segue::draw::Lettering;
 
-use super::gpu::{Gpu, Texture};
+/// How many fonts stay ready to be used again.
+const RECENT_FONTS: usize = 32;
 
-const ATLAS_SIDE: u32 = 2048;
-
-static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font reads")
-});
-
-/// The scale at which the font's em is `size` high.
-fn scale(size: f32) -> PxScale {
-    PxScale::from(size * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0))
+/// A font that is ready to shape with.
+pub(super) struct Font {
+    /// No other has had it.
+    pub id: u64,
+    file: Bytes,
+    shaping: ShaperData,
 }
 
-/// Each line's text and box, in the text's own space.
-fn lines(text: &Text) -> impl Iterator<Item = (&str, Rect)> {
-    let advance = FONT
-        .as_scaled(scale(text.size))
-        .h_advance(FONT.glyph_id('0'));
-    let height = text.size * Text::LINE_HEIGHT;
-    let top = text.text.lines().count() as f32 * height / 2.0;
-    text.text.lines().enumerate().map(move |(number, line)| {
-        let width = line.chars().count() as f32 * advance;
+/// A text, set. Places are in its own space.
+pub(super) struct Setting {
+    pub font: Rc<Font>,
+    /// Each glyph with the start of its baseline.
+    pub glyphs: Vec<(GlyphId, Vec2)>,
+    /// Empty text has a small box, so that it can be clicked.
+    pub bounds: Rect,
+}
+
+impl Font {
+    /// Files are told apart by their address, which none can reuse while it is among the recent.
+    fn of(file: Option<&Bytes>) -> Option<Rc<Self>> {
+        thread_local!(static RECENT: RefCell<Vec<Rc<Font>>> = RefCell::default());
+        static IDS: AtomicU64 = AtomicU64::new(0);
+        static BUILT_IN: Bytes = Bytes::from_static(epaint_default_fonts::HACK_REGULAR);
+        let file = file.unwrap_or(&BUILT_IN);
+        RECENT.with_borrow_mut(|recent| {
+            if let Some(known) = recent
+                .iter()
+                .find(|font| font.file.as_ptr() == file.as_ptr())
+            {
+                return Some(known.clone());
+            }
+            let font = Rc::new(Self {
+                id: IDS.fetch_add(1, Ordering::Relaxed),
+                shaping: ShaperData::new(&harfrust::FontRef::from_index(file, 0).ok()?),
+                file: file.clone(),
+            });
+            recent.truncate(RECENT_FONTS - 1);
+            recent.insert(0, font.clone());
+            Some(font)
+        })
+    }
+
+    /// A glyph whose em is so many pixels high.
+    pub fn outline(&self, id: GlyphId, pixels: f32) -> Option<OutlinedGlyph> {
+        let face = FontRef::try_from_slice(&self.file).ok()?;
+        let scale = PxScale::from(pixels * face.height_unscaled() / face.units_per_em()?);
+        face.outline_glyph(id.with_scale(scale))
+    }
+}
+
+pub(super) fn set(text: &Lettering) -> Option<Setting> {
+    let font = Font::of(text.font_file.as_ref())?;
+    let face = FontRef::try_from_slice(&font.file).ok()?;
+    let tables = harfrust::FontRef::from_index(&font.file, 0).ok()?;
+    let shaper = font.shaping.shaper(&tables).build();
+    let (unit, height) = (
+        text.size / face.units_per_em()?,
+        text.size * Text::LINE_HEIGHT,
+    );
+    let middle = (face.ascent_unscaled() + face.descent_unscaled()) * unit / 2.0;
+    let mut top = text.text.lines().count() as f32 * height / 2.0;
+    let (mut glyphs, mut bounds) = (Vec::new(), None::<Rect>);
+    for line in text.text.lines() {
+        let mut buffer = UnicodeBuffer::new();
+        buffer.push_str(line);
+        buffer.guess_segment_properties();
+        let shaped = shaper.shape(buffer, ShapeOptions::new());
+        let places = shaped.glyph_positions();
+        let width = places
+            .iter()
+            .map(|place| place.x_advance as f32 * unit)
+            .sum::<f32>();
         let left = match text.align {
             Align::Left => 0.0,
             Align::Center => -width / 2.0,
             Align::Right => -width,
         };
-        let top = top - number as f32 * height;
-        (line, Rect::new(left, top - height, left + width, top))
-    })
-}
-
-/// The box around a text, in its own space. Empty text has a small one, so that it can be clicked.
-pub fn bounds(text: &Text) -> Rect {
-    let all = lines(text).map(|(_, rect)| rect).reduce(|a, b| a.union(b));
-    all.unwrap_or(Rect::from_corners(
-        Vec2::splat(-text.size / 2.0),
-        Vec2::splat(text.size / 2.0),
-    ))
-}
-
-/// Each glyph with the start of its baseline, in the text's own space.
-pub(super) fn glyphs(text: &Text) -> impl Iterator<Item = (GlyphId, Vec2)> {
-    let font = FONT.as_scaled(scale(text.size));
-    let (advance, middle) = (
-        font.h_advance(FONT.glyph_id('0')),
-        (font.ascent() + font.descent()) / 2.0,
-    );
-    lines(text).flat_map(move |(line, rect)| {
-        let visible = line
-            .chars()
-            .enumerate()
-            .filter(|(_, character)| !character.is_whitespace());
-        visible.map(move |(column, character)| {
-            (
-                FONT.glyph_id(character),
-                Vec2::new(
-                    rect.min.x + column as f32 * advance,
-                    rect.center().y - middle,
-                ),
-            )
-        })
-    })
-}
-
-/// A glyph in the atlas.
-#[derive(Clone, Copy)]
-pub(super) struct Glyph {
-    /// From the start of its baseline, in pixels with Y up.
-    pub rect: Rect,
-    pub uv: [Vec2; 2],
-}
-
-/// The glyphs that have been needed, at the sizes that they were needed in.
-pub(super) struct Atlas {
-    pub texture: Texture,
-    space: AtlasAllocator,
-    glyphs: HashMap<(GlyphId, u16), Option<Glyph>>,
-    /// Whether a glyph has been left out for want of room.
-    pub is_full: bool,
-}
-
-impl Atlas {
-    pub fn new(gpu: &Gpu) -> Self {
-        let texture = gpu.texture(UVec2::splat(ATLAS_SIDE), wgpu::TextureUsages::COPY_DST);
-        let space = AtlasAllocator::new(size2(ATLAS_SIDE as i32, ATLAS_SIDE as i32));
-        Self {
-            texture,
-            space,
-            glyphs: HashMap::default(),
-            is_full: false,
+        let mut pen = Vec2::new(left, top - height / 2.0 - middle);
+        for (glyph, place) in shaped.glyph_infos().iter().zip(places) {
+            let offset = Vec2::new(place.x_offset as f32, place.y_offset as f32) * unit;
+            // A font may have no glyph for a tab, and would show its box.
+            if glyph.glyph_id != 0
+                || !line[glyph.cluster as usize..].starts_with(char::is_whitespace)
+            {
+                glyphs.push((GlyphId(glyph.glyph_id as u16), pen + offset));
+            }
+            pen.x += place.x_advance as f32 * unit;
         }
+        let rect = Rect::new(left, top - height, left + width, top);
+        bounds = Some(bounds.map_or(rect, |above| above.union(rect)));
+        top -= height;
     }
-
-    pub fn clear(&mut self) {
-        self.space.clear();
-        self.glyphs.clear();
-        self.is_full = false;
-    }
-
-    /// A glyph whose em is `pixels` high.
-    pub fn glyph(&mut self, gpu: &Gpu, id: GlyphId, pixels: u16) -> Option<Glyph> {
-        *self.glyphs.entry((id, pixels)).or_insert_with(|| {
-            let outline = FONT.outline_glyph(id.with_scale(scale(pixels.into())))?;
-            let bounds = outline.px_bounds();
-            let size = UVec2::new(bounds.width() as u32, bounds.height() as u32).max(UVec2::ONE);
-            let place = self.space.allocate(size2(size.x as i32, size.y as i32));
-            self.is_full |= place.is_none();
-            let corner = place?.rectangle.min;
-            let corner = UVec2::new(corner.x as u32, corner.y as u32);
-            let mut rgba = vec![[255, 255, 255, 0]; size.element_product() as usize];
-            outline.draw(|x, y, coverage| {
-                rgba[(y * size.x + x) as usize][3] = (coverage * 255.0) as u8
-            });
-            gpu.upload(&self.texture, corner, size, rgba.as_flattened());
-            let uv = [corner, corner + size].map(|corner| corner.as_vec2() / ATLAS_SIDE as f32);
-            Some(Glyph {
-                rect: Rect::new(bounds.min.x, -bounds.max.y, bounds.max.x, -bounds.min.y),
-                uv,
-            })
-        })
-    }
+    let small = Rect::from_corners(Vec2::splat(-text.size / 2.0), Vec2::splat(text.size / 2.0));
+    Some(Setting {
+        font: font.clone(),
+        glyphs,
+        bounds: bounds.unwrap_or(small),
+    })
 }

@@ -5,10 +5,12 @@
 mod canvas;
 mod dialog;
 mod dock;
+mod game;
 mod hierarchy;
 mod inspector;
 mod menu;
 mod output;
+mod player;
 mod preview;
 mod problems;
 mod project;
@@ -27,6 +29,7 @@ use segue_format::FileName;
 
 use self::canvas::Graphics;
 use self::dialog::{Answer, Dialog, Leaving};
+pub use self::player::{Player, play};
 use self::verb::Verb;
 use self::workspace::Workspace;
 use crate::editing::{Command, Editor};

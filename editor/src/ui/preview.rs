@@ -1,16 +1,12 @@
 //! The preview panel: the game's picture, with the stack, the log and requests to make beside it.
 
-use bevy_math::Vec2;
-use eframe::egui::{
-    self, Align, Event, EventFilter, Id, Layout, Rect, RichText, Role, Sense, Stroke, Ui,
-    WidgetInfo,
-};
+use eframe::egui::{self, Align, Layout, Rect, RichText, Stroke, Ui};
 use egui_material_icons::icons;
-use segue::{Action, Activity, Entry, Input};
+use segue::{Action, Activity, Entry};
 use segue_format::{FileName, SceneName, TransitionName};
 
 use super::widgets::{dropdown, heading, hint, icon_button};
-use super::{Context, Intent, theme};
+use super::{Context, Intent, game, theme};
 use crate::preview::Preview;
 
 const SIDE_WIDTH: f32 = 290.0;
@@ -23,18 +19,10 @@ pub(super) struct PreviewPanel {
     wants_focus: bool,
 }
 
-fn picture_id() -> Id {
-    Id::unique("preview picture")
-}
-
 impl PreviewPanel {
     /// Sends the keys to the game from the next frame on.
     pub fn take_focus(&mut self) {
         self.wants_focus = true;
-    }
-
-    pub fn has_keys(&self, ctx: &egui::Context) -> bool {
-        ctx.memory(|memory| memory.has_focus(picture_id()))
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut Context, preview: Option<&mut Preview>) {
@@ -63,46 +51,13 @@ impl PreviewPanel {
     }
 
     fn picture(&mut self, ui: &Ui, context: &mut Context, preview: &mut Preview, room: Rect) {
-        let screen = preview.picture().live.screen;
-        let scale = (room.width() / screen.x)
-            .min(room.height() / screen.y)
-            .max(0.01);
-        let rect = Rect::from_center_size(room.center(), egui::vec2(screen.x, screen.y) * scale);
-        let rect = egui::emath::GuiRounding::round_to_pixels(rect, ui.pixels_per_point());
-        let response = ui.interact(rect, picture_id(), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game picture"));
-        if std::mem::take(&mut self.wants_focus) || response.is_pointer_button_down_on() {
-            response.request_focus();
-        }
-        let to_screen = |point: egui::Pos2| {
-            Vec2::new(point.x - rect.center().x, rect.center().y - point.y) / scale
-        };
-        let mut input = preview.input();
-        input.point(response.hover_pos().map(to_screen));
-        if let Some(point) = response
-            .interact_pointer_pos()
-            .filter(|_| response.clicked_by(egui::PointerButton::Primary))
-        {
-            input.click(to_screen(point));
-        }
+        let wants_keys = std::mem::take(&mut self.wants_focus);
+        let response = game::show(ui, context.graphics, preview, room, wants_keys);
         if response.has_focus() {
-            forward_keys(ui, &mut input);
-            ui.painter().rect_stroke(
-                rect,
-                0,
-                Stroke::new(1.0, theme::ACCENT),
-                egui::StrokeKind::Outside,
-            );
-        } else {
-            input.release_all();
+            let stroke = Stroke::new(1.0, theme::ACCENT);
+            ui.painter()
+                .rect_stroke(response.rect, 0, stroke, egui::StrokeKind::Outside);
         }
-        context.graphics.canvas(
-            ui,
-            "preview",
-            rect,
-            (preview.world().id(), preview.frame()),
-            |renderer, target| renderer.picture(target, preview.picture()),
-        );
     }
 
     fn requests(&mut self, ui: &mut Ui, context: &mut Context, preview: &Preview) {
@@ -163,7 +118,7 @@ impl PreviewPanel {
             (
                 "Pop",
                 "Remove the top level",
-                (preview.stage().levels().len() > 1).then_some(pop),
+                (top(preview) > Some(0)).then_some(pop),
             ),
         ];
         ui.columns(buttons.len(), |columns| {
@@ -181,34 +136,13 @@ impl PreviewPanel {
     }
 }
 
-fn forward_keys(ui: &Ui, game: &mut Input) {
-    let everything = EventFilter {
-        tab: true,
-        horizontal_arrows: true,
-        vertical_arrows: true,
-        escape: true,
-    };
-    ui.memory_mut(|memory| memory.set_focus_lock_filter(picture_id(), everything));
-    ui.input(|input| {
-        for event in &input.events {
-            match event {
-                Event::Key {
-                    key,
-                    pressed: true,
-                    repeat: false,
-                    modifiers,
-                    ..
-                } if !modifiers.command => game.press(key.name()),
-                Event::Key {
-                    key,
-                    pressed: false,
-                    ..
-                } => game.release(key.name()),
-                Event::WindowFocused(false) => game.release_all(),
-                _ => {}
-            }
-        }
-    });
+/// The level that requests act on.
+fn top(preview: &Preview) -> Option<usize> {
+    let stage = preview.stage();
+    stage
+        .levels()
+        .len()
+        .checked_sub(1 + usize::from(stage.loading_screen().is_some()))
 }
 
 /// The levels, top first.
@@ -222,8 +156,9 @@ fn stack(ui: &mut Ui, context: &mut Context, preview: &Preview) {
         .auto_shrink([false, true])
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for (depth, level) in levels.iter().rev().enumerate() {
+            for (number, level) in levels.iter().enumerate().rev() {
                 let (state, color) = match level.activity {
+                    _ if Some(number) > top(preview) => ("loading screen", theme::TEXT_STRONG),
                     Activity::Running => ("running", theme::TEXT_STRONG),
                     Activity::Paused => ("paused", theme::TEXT_WEAK),
                     Activity::Hidden => ("hidden", theme::TEXT_WEAK),
@@ -238,7 +173,7 @@ fn stack(ui: &mut Ui, context: &mut Context, preview: &Preview) {
                     let end = |ui: &mut Ui| {
                         if index == 0 {
                             ui.weak(state);
-                        } else if depth == 0
+                        } else if Some(number) == top(preview)
                             && icon_button(ui, icons::ICON_CLOSE, &format!("Unload {scene}"))
                                 .clicked()
                         {

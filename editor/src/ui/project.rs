@@ -1,4 +1,4 @@
-//! The project panel: scenes, prefabs and images, to open or to drag into the scene.
+//! The project panel: scenes, prefabs and assets, to open or to drag into the scene.
 
 use bevy_math::Vec2;
 use eframe::egui::{self, Sense, Ui};
@@ -20,7 +20,16 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, middle: Vec2) {
                 ("Scenes", "Scene"),
                 ("Prefabs", "Prefab"),
                 ("Images", "Image"),
+                ("Sounds", "Sound"),
+                ("Fonts", "Font"),
             ] {
+                let mut files = editor
+                    .file_names()
+                    .filter(|file| kind(file).0 == section)
+                    .peekable();
+                if files.peek().is_none() && matches!(section, "Sound" | "Font") {
+                    continue;
+                }
                 egui::Sides::new().show(
                     ui,
                     |ui| heading(ui, title),
@@ -30,10 +39,6 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, middle: Vec2) {
                         }
                     },
                 );
-                let mut files = editor
-                    .file_names()
-                    .filter(|file| kind(file).0 == section)
-                    .peekable();
                 if files.peek().is_none() {
                     ui.weak(if section == "Image" {
                         "Put PNG files in the assets folder."
@@ -51,6 +56,9 @@ fn kind(file: &FileName) -> (&'static str, MaterialIcon) {
     match file {
         FileName::Prefab(_) => ("Prefab", icons::ICON_DEPLOYED_CODE),
         FileName::Image(_) => ("Image", icons::ICON_IMAGE),
+        FileName::Sound(_) => ("Sound", icons::ICON_MUSIC_NOTE),
+        FileName::Font(_) => ("Font", icons::ICON_TEXT_FIELDS),
+        FileName::Data(_) => ("Data", icons::ICON_DESCRIPTION),
         FileName::Scene(_) | FileName::Project => ("Scene", icons::ICON_MAP),
     }
 }
@@ -92,29 +100,18 @@ fn row(ui: &mut Ui, context: &mut Context, file: &FileName, middle: Vec2) {
         FileName::Image(path) => {
             context
                 .graphics
-                .thumbnail(ui, editor.view(), path, square.expand(1.0));
-            if response
-                .on_hover_text("Drag it into the scene")
-                .double_clicked()
-            {
-                context.emit(Command::Edit(Edit::Add(NewEntity::of_file(file, middle))));
-            }
+                .thumbnail(ui, editor.view(), path, square.expand(1.0))
         }
-        _ => {
-            paint_icon(ui, square, icon, theme::TEXT_WEAK);
-            let drop = if kind == "Scene" {
-                "make a door to it"
-            } else {
-                "place it"
-            };
-            if response
-                .on_hover_text(format!(
-                    "Click to open it, or drag it into the scene to {drop}"
-                ))
-                .clicked()
-            {
-                context.emit(Command::Open(file.clone()));
-            }
-        }
+        _ => paint_icon(ui, square, icon, theme::TEXT_WEAK),
+    }
+    let response = response.on_hover_text(match file {
+        FileName::Scene(_) => "Click to open it, or drag it into the scene to make a door to it",
+        FileName::Prefab(_) => "Click to open it, or drag it into the scene to place it",
+        _ => "Drag it into the scene",
+    });
+    if file.is_asset() && response.double_clicked() {
+        context.emit(Command::Edit(Edit::Add(NewEntity::of_file(file, middle))));
+    } else if !file.is_asset() && response.clicked() {
+        context.emit(Command::Open(file.clone()));
     }
 }

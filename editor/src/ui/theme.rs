@@ -21,6 +21,7 @@ pub const CANVAS: Color32 = Color32::from_rgb(0x17, 0x18, 0x1e);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(8, 8, 8, 8);
 pub const CAMERA: Color32 = Color32::from_rgba_premultiplied(150, 150, 160, 160);
 pub const SENSOR: Color32 = Color32::from_rgb(0xe0, 0x8a, 0xf0);
+pub const AREA: Color32 = Color32::from_rgb(0x6f, 0xdc, 0xc8);
 pub const SOLID: Color32 = Color32::from_rgba_premultiplied(60, 110, 150, 150);
 
 pub const ROW: f32 = 22.0;

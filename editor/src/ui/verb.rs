@@ -152,7 +152,7 @@ pub(super) fn shortcuts(
     workspace: Option<&Workspace>,
 ) -> impl Iterator<Item = Verb> + use<> {
     let typing = ctx.text_edit_focused();
-    let playing = workspace.is_some_and(|workspace| workspace.panels.preview.has_keys(ctx));
+    let playing = super::game::has_keys(ctx);
     let verbs = MENUS
         .iter()
         .flat_map(|(_, groups)| groups.iter().copied().flatten().copied());

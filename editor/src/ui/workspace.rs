@@ -11,6 +11,7 @@ use super::canvas::Graphics;
 use super::dock::{Dock, Pane, Panels};
 use super::verb::Verb;
 use super::{Context, Intent};
+use crate::devices::Devices;
 use crate::editing::{Checks, Command, Edit, Editor, Refusal, Wake, Watcher};
 use crate::launch::{Game, Launch, State};
 use crate::preview::Preview;
@@ -18,6 +19,8 @@ use crate::preview::Preview;
 pub(super) struct Workspace {
     pub editor: Editor,
     pub preview: Option<Preview>,
+    /// The preview's, while there is one.
+    devices: Option<Devices>,
     /// The project's own program, if it has been run.
     game: Option<Game>,
     pub panels: Panels,
@@ -54,6 +57,7 @@ impl Workspace {
         Self {
             editor,
             preview: None,
+            devices: None,
             game: None,
             panels: Panels::default(),
             dock: Dock::default(),
@@ -147,6 +151,7 @@ impl Workspace {
     fn play(&mut self, scene: Option<SceneName>) {
         self.preview = scene.map(|scene| Preview::start(self.editor.segue(), scene));
         self.panels.preview.take_focus();
+        self.devices = None;
         self.dock.reveal(Pane::Preview);
     }
 
@@ -211,12 +216,23 @@ impl Workspace {
             }
         }
         self.checks.follow(&self.editor, &self.wake);
-        if let Some(preview) = self.preview.as_mut().filter(|preview| !preview.paused) {
+        self.run_preview(ctx);
+    }
+
+    fn run_preview(&mut self, ctx: &egui::Context) {
+        self.preview
+            .take_if(|preview| preview.stage().wants_to_quit());
+        let Some(preview) = &mut self.preview else {
+            self.devices = None;
+            return;
+        };
+        if !preview.paused {
             preview.advance(ctx.input(|input| input.stable_dt));
             ctx.request_repaint();
         }
-        self.preview
-            .take_if(|preview| preview.stage().wants_to_quit());
+        if let Some(silence) = self.devices.get_or_insert_default().serve(preview) {
+            preview.note("Sound", &silence);
+        }
     }
 
     fn disk_has_changed(&mut self, refusal: &mut Option<String>) -> bool {

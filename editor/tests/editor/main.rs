@@ -4,8 +4,11 @@ mod cli;
 mod disk;
 mod driver;
 mod editing;
+#[path = "../../../runtime/tests/effects/mod.rs"]
+mod effects;
 #[cfg(unix)]
 mod launch;
+mod player;
 mod project;
 mod schema;
 mod window;

@@ -1,15 +1,14 @@
-//! A project's files and images, by way of Bevy's asset server.
+//! A project's files and assets, by way of Bevy's asset server.
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use bevy::asset::io::AssetReaderError;
-use bevy::asset::{AssetLoadError, AssetPath, WaitForAssetError};
+use bevy::asset::{AssetLoadError, AssetPath, LoadBuilder, WaitForAssetError};
 use bevy::image::{ImageLoaderSettings, ImageSampler};
 use bevy::prelude::*;
 use bevy::tasks::block_on;
-use segue::ImagePath;
 use segue::format::{Cause, FileName, Problem, Project, TextFile};
 use segue::source::{Hold, Loading, Reading, Source};
 
@@ -49,29 +48,50 @@ impl Files {
         Ok((project, files))
     }
 
-    /// Starts loading an image, unless the path is empty or leads outside the project.
-    pub fn image(&self, path: &ImagePath) -> Handle<Image> {
-        if FileName::Image(path.clone()).validate().is_err() {
-            return default();
-        }
+    /// Starts loading an asset, unless the path is empty or leads outside the project.
+    pub fn load<A: Asset>(&self, path: &str) -> Handle<A> {
+        self.start(path, self.server.load_builder())
+    }
+
+    /// The same for an image.
+    pub fn image(&self, path: &str) -> Handle<Image> {
         let crisp = |settings: &mut ImageLoaderSettings| {
             // As the editor shows it, unless a meta file says otherwise.
             if matches!(settings.sampler, ImageSampler::Default) {
                 settings.sampler = ImageSampler::nearest();
             }
         };
-        self.server
-            .load_builder()
-            .with_settings(crisp)
-            .load(inside(&self.assets, path))
+        self.start(path, self.server.load_builder().with_settings(crisp))
     }
 
-    /// What a file calls this image, if it is one of the project's or the default.
-    pub fn path_of(&self, image: &Handle<Image>) -> Option<ImagePath> {
-        if *image == Handle::default() {
-            return Some(default());
+    fn start<A: Asset>(&self, path: &str, load: LoadBuilder) -> Handle<A> {
+        match FileName::asset(path).validate() {
+            Ok(()) => load.load(inside(&self.assets, path)),
+            Err(_) => default(),
         }
-        let path = image
+    }
+
+    /// Waits for what `start` has Bevy load.
+    fn hold<'a, A: Asset>(&'a self, start: impl FnOnce() -> Handle<A> + Send + 'a) -> Loading<'a> {
+        Box::pin(async {
+            let handle = start();
+            match self.server.wait_for_asset(&handle).await {
+                Ok(()) => Ok(Arc::new(handle) as Hold),
+                Err(WaitForAssetError::Failed(error)) => Err(match &*error {
+                    AssetLoadError::AssetReaderError(error) => to_io(error),
+                    other => io::Error::other(other.to_string()),
+                }),
+                Err(other) => Err(io::Error::other(other)),
+            }
+        })
+    }
+
+    /// What a file calls this asset, if it is one of the project's or the default.
+    pub fn path_of<A: Asset, P: for<'a> From<&'a str>>(&self, asset: &Handle<A>) -> Option<P> {
+        if *asset == Handle::default() {
+            return Some("".into());
+        }
+        let path = asset
             .path()
             .filter(|path| path.source() == self.assets.source() && path.label().is_none())?;
         let parts = path.path().strip_prefix(self.assets.path()).ok()?.iter();
@@ -87,9 +107,9 @@ fn inside(folder: &AssetPath, path: &str) -> AssetPath<'static> {
 
 impl Source for Files {
     fn read<'a>(&'a self, file: &'a FileName) -> Reading<'a> {
-        let is_image = matches!(file, FileName::Image(_));
+        let is_asset = file.is_asset();
         let path = inside(
-            if is_image { &self.assets } else { &self.root },
+            if is_asset { &self.assets } else { &self.root },
             &file.path(),
         );
         Box::pin(async move {
@@ -107,18 +127,14 @@ impl Source for Files {
         })
     }
 
-    fn load_image<'a>(&'a self, path: &'a ImagePath) -> Option<Loading<'a>> {
-        Some(Box::pin(async {
-            let image = self.image(path);
-            match self.server.wait_for_asset(&image).await {
-                Ok(()) => Ok(Arc::new(image) as Hold),
-                Err(WaitForAssetError::Failed(error)) => Err(match &*error {
-                    AssetLoadError::AssetReaderError(error) => to_io(error),
-                    other => io::Error::other(other.to_string()),
-                }),
-                Err(other) => Err(io::Error::other(other)),
-            }
-        }))
+    fn load_asset<'a>(&'a self, file: &'a FileName) -> Option<Loading<'a>> {
+        match file {
+            FileName::Image(path) => Some(self.hold(|| self.image(path))),
+            FileName::Font(path) => Some(self.hold(|| self.load::<Font>(path))),
+            #[cfg(feature = "audio")]
+            FileName::Sound(path) => Some(self.hold(|| self.load::<bevy_audio::AudioSource>(path))),
+            _ => None,
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use bevy::time::TimeUpdateStrategy;
 use segue::Segue;
 use segue::script::Program;
 
-use crate::input;
 use crate::plugin::Unopened;
+use crate::{gamepads, input};
 
 /// A game with no window, for a [`Script`](segue::script::Script) or a [`Run`](segue::script::Run)
 /// to play with all of its systems running. It holds the function that builds the app.
@@ -60,5 +60,6 @@ impl<F: Fn(&mut App) + Send + Sync + 'static> Program for Headless<F> {
 
     fn set_key(&self, world: &mut World, key: &str, down: bool) {
         world.write_message_batch(input::event(key, down));
+        gamepads::simulate(world, key, down);
     }
 }

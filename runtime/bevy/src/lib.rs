@@ -26,8 +26,8 @@
 //! |---|---|
 //! | change scene | [`Stage::request`](segue::Stage::request) |
 //! | hear of it | [`SceneEvent`](segue::SceneEvent), as a message or with an observer |
-//! | run a system only in some scene | the [`conditions`](segue::conditions) |
-//! | have a sprite, a sound or some UI go with a scene | [`InScene`](segue::InScene) |
+//! | run a system only in some scene | a [`Scoped`](segue::Scoped) schedule, or the [`conditions`](segue::conditions) |
+//! | keep a new sprite, sound or UI from going with its scene | [`Unowned`](segue::Unowned) |
 //! | find the camera, or bring your own | [`StageCamera`] |
 //! | edit your components in the editor | [`SeguePlugin::export_schema`] |
 //! | test a flow with your systems running | [`Headless`] |
@@ -36,6 +36,8 @@
 mod audio;
 mod export;
 mod files;
+mod fixed;
+mod gamepads;
 mod headless;
 mod hidden;
 mod input;

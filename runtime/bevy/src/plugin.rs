@@ -2,17 +2,21 @@
 
 use std::any::TypeId;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bevy::app::MainScheduleOrder;
 use bevy::asset::AssetPath;
 use bevy::prelude::*;
+use segue::draw::CustomEffect;
 use segue::format::{Problem, Project};
-use segue::host::Host;
+use segue::host::{Adopts, Host};
 use segue::source::Memory;
-use segue::{Emitted, Frame, SceneEvent, Segue};
+use segue::{Blueprint, Emitted, Frame, SceneEvent, Segue};
 
 use crate::files::Files;
-use crate::{export, hidden, input, look, render, report, start, time, types, view};
+use crate::{
+    export, fixed, gamepads, hidden, input, look, render, report, start, time, types, view,
+};
 
 /// Plays a project. Add it after `DefaultPlugins`.
 ///
@@ -23,6 +27,8 @@ pub struct SeguePlugin {
     folder: AssetPath<'static>,
     preferred: Vec<TypeId>,
     exports_schema: bool,
+    effects: Vec<(String, CustomEffect)>,
+    scenes: Vec<(String, Arc<Blueprint>)>,
 }
 
 impl SeguePlugin {
@@ -37,6 +43,19 @@ impl SeguePlugin {
     /// Has files mean `T` by its name, where several components share it.
     pub fn prefer<T: Component>(mut self) -> Self {
         self.preferred.push(TypeId::of::<T>());
+        self
+    }
+
+    /// Lets the project's transitions have the effect `Custom(name)`.
+    pub fn effect(mut self, name: &str, effect: CustomEffect) -> Self {
+        self.effects.push((name.to_owned(), effect));
+        self
+    }
+
+    /// Has `name` mean a scene that is built in Rust, in place of any file. Once the game runs,
+    /// [`Loader::define`](segue::Loader::define) does the same.
+    pub fn scene(mut self, name: &str, blueprint: Blueprint) -> Self {
+        self.scenes.push((name.to_owned(), Arc::new(blueprint)));
         self
     }
 
@@ -61,13 +80,16 @@ impl Plugin for SeguePlugin {
         };
         app.insert_resource(unopened)
             .init_resource::<Host>()
+            .insert_resource(Adopts(is_seen_or_heard))
             .add_message::<SceneEvent>()
             .add_message::<Emitted>()
             // For an app that is updated by hand, and never finished.
             .add_systems(PreStartup, launch)
             .add_plugins((
                 time::plugin,
+                fixed::plugin,
                 input::plugin,
+                gamepads::plugin,
                 report::plugin,
                 start::plugin,
                 hidden::plugin,
@@ -86,6 +108,15 @@ impl Plugin for SeguePlugin {
     }
 }
 
+/// Windows, devices, cameras and other plugins' bookkeeping must outlive a scene.
+fn is_seen_or_heard(entity: EntityRef) -> bool {
+    #[cfg(feature = "audio")]
+    if entity.contains::<bevy_audio::PlaybackSettings>() {
+        return true;
+    }
+    (entity.contains::<Transform>() || entity.contains::<Node>()) && !entity.contains::<Camera>()
+}
+
 /// The project waits until every plugin has registered its types.
 #[derive(Resource)]
 pub(crate) struct Unopened {
@@ -97,6 +128,12 @@ impl Unopened {
     pub fn open(&self, world: &mut World) -> Result<Segue, Problem> {
         let (project, files) = Files::open(world.resource(), &self.plugin.folder)?;
         let mut segue = Segue::new(project, files.clone());
+        for (name, effect) in &self.plugin.effects {
+            segue = segue.effect(name, effect.clone());
+        }
+        for (name, blueprint) in &self.plugin.scenes {
+            segue = segue.scene(name, blueprint.clone());
+        }
         types::learn(segue.types_mut(), world, &files, &self.plugin.preferred);
         world.insert_resource(files);
         Ok(segue)

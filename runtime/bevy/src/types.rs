@@ -3,7 +3,8 @@
 use std::any::TypeId;
 
 use bevy::prelude::*;
-use segue::Types;
+use bevy::reflect::{GetTypeRegistration, Typed};
+use segue::{FontPath, ImagePath, Types};
 
 use crate::files::Files;
 
@@ -36,15 +37,25 @@ pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, preferred: 
         |&color| Some(from_bevy(color)),
         |&color| to_bevy(color).to_srgba(),
     );
-    let (namer, loader) = (files.clone(), files.clone());
-    types.write_as(
-        move |image| namer.path_of(image),
-        move |path| loader.image(path),
-    );
+    write_as_path::<_, ImagePath>(types, files, Files::image);
+    write_as_path::<Font, FontPath>(types, files, Files::load);
+    #[cfg(feature = "audio")]
+    write_as_path::<bevy_audio::AudioSource, segue::SoundPath>(types, files, Files::load);
     types.discover(
         &world.resource::<AppTypeRegistry>().read(),
         preferred,
         is_bevy,
+    );
+}
+
+fn write_as_path<A: Asset, P>(types: &mut Types, files: &Files, load: fn(&Files, &str) -> Handle<A>)
+where
+    P: Reflect + Typed + GetTypeRegistration + Default + AsRef<str> + for<'a> From<&'a str>,
+{
+    let (namer, loader) = (files.clone(), files.clone());
+    types.write_as(
+        move |asset| namer.path_of(asset),
+        move |path: &P| load(&loader, path.as_ref()),
     );
 }
 

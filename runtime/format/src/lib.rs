@@ -23,22 +23,25 @@ mod problem;
 mod project;
 mod ron_file;
 mod text;
+mod transition;
 mod value;
 
 pub use check::{Contents, check, check_component, has_errors};
 pub use color::Color;
 pub use document::{Authored, Change, Document};
-pub use keys::KEYS;
+pub use keys::{KEYS, STANDARD_INPUTS};
 pub use names::{
-    Address, EntityId, FileName, ImagePath, InputName, PrefabName, SceneName, TransitionName,
+    Address, AssetFile, EntityId, FileName, FontPath, ImagePath, InputName, PrefabName, SceneName,
+    SoundPath, TransitionName,
 };
-pub use outline::{Outline, Persist};
+pub use outline::{Outline, Pace, Persist};
 pub use prefab::Resolved;
 pub use problem::{Cause, Error, Noun, Problem, Result, Severity};
-pub use project::{Direction, Ease, Effect, Project, Transition};
+pub use project::Project;
 pub use schema::Schema;
 pub use syntax::Reader;
 pub use text::TextFile;
+pub use transition::{Direction, Ease, Effect, Transition, Zoom};
 pub use value::Value;
 
 /// How many threads to give work that could keep `useful` of them busy. At least one.

@@ -7,7 +7,7 @@ use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::problem::Cause;
+use crate::problem::{Cause, Noun};
 
 macro_rules! name {
     ($(#[$doc:meta])* $name:ident) => {
@@ -70,6 +70,18 @@ name! {
 name! {
     /// An image, by its path from the project's assets folder.
     ImagePath
+}
+name! {
+    /// A sound, by its path from the project's assets folder.
+    SoundPath
+}
+name! {
+    /// A font, by its path from the project's assets folder.
+    FontPath
+}
+name! {
+    /// Any file, by its path from the project's assets folder. Its extension says what it is.
+    AssetFile
 }
 name! {
     /// One of the project's `transitions`.
@@ -168,8 +180,14 @@ pub enum FileName {
     Scene(SceneName),
     /// A `*.prefab.ron` file.
     Prefab(PrefabName),
-    /// A file in the assets folder.
+    /// A PNG file in the assets folder.
     Image(ImagePath),
+    /// An Ogg Vorbis or WAV file there.
+    Sound(SoundPath),
+    /// A TrueType or OpenType file there.
+    Font(FontPath),
+    /// Any other file there, which only the game can read.
+    Data(AssetFile),
 }
 
 impl FileName {
@@ -191,6 +209,34 @@ impl FileName {
             .or((path == Self::PROJECT).then_some(Self::Project))
     }
 
+    /// The asset at this path from the assets folder, of the kind that its extension says.
+    pub fn asset(path: &str) -> Self {
+        let extension = path.rsplit_once('.').unwrap_or_default().1;
+        match &*extension.to_lowercase() {
+            "png" => Self::Image(path.into()),
+            "ogg" | "wav" => Self::Sound(path.into()),
+            "ttf" | "otf" => Self::Font(path.into()),
+            _ => Self::Data(path.into()),
+        }
+    }
+
+    /// Whether it is in the assets folder.
+    pub fn is_asset(&self) -> bool {
+        !matches!(self, Self::Project | Self::Scene(_) | Self::Prefab(_))
+    }
+
+    /// What messages call its kind.
+    pub fn noun(&self) -> Noun {
+        match self {
+            Self::Scene(_) => Noun::Scene,
+            Self::Prefab(_) => Noun::Prefab,
+            Self::Image(_) => Noun::Image,
+            Self::Sound(_) => Noun::Sound,
+            Self::Font(_) => Noun::Font,
+            Self::Project | Self::Data(_) => Noun::File,
+        }
+    }
+
     /// The name, as other files write it.
     pub fn name(&self) -> &str {
         match self {
@@ -198,15 +244,18 @@ impl FileName {
             Self::Scene(name) => name,
             Self::Prefab(name) => name,
             Self::Image(path) => path,
+            Self::Sound(path) => path,
+            Self::Font(path) => path,
+            Self::Data(path) => path,
         }
     }
 
-    /// Its path from the project's folder or, for an image, from the assets folder.
+    /// Its path from the project's folder or, for an asset, from the assets folder.
     pub fn path(&self) -> String {
         let extension = match self {
             Self::Scene(_) => Self::SCENE,
             Self::Prefab(_) => Self::PREFAB,
-            Self::Project | Self::Image(_) => "",
+            _ => "",
         };
         format!("{}{extension}", self.name())
     }

@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::color::Color;
+use crate::keys::{KEYS, STANDARD_INPUTS};
 use crate::names::{InputName, SceneName, TransitionName};
 use crate::problem::Problem;
 use crate::ron_file;
 use crate::text::TextFile;
+use crate::transition::Transition;
 
 /// The settings of a project.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -48,92 +49,16 @@ impl Project {
     /// sets it for the `run` command.
     pub const START_VARIABLE: &str = "SEGUE_SCENE";
 
+    /// All that a file can name as a key: its inputs, the standard ones, and the keys themselves.
+    pub fn input_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let standard = STANDARD_INPUTS.iter().map(|&(name, _)| name);
+        let own = self.inputs.keys().map(|name| &**name);
+        own.chain(standard.filter(|name| !self.inputs.contains_key(*name)))
+            .chain(KEYS.iter().copied())
+    }
+
     /// Reads a project file.
     pub fn read(file: &TextFile) -> Result<Self, Problem> {
         ron_file::read(file)
-    }
-}
-
-/// How one scene gives way to another.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Transition {
-    /// What is seen.
-    pub effect: Effect,
-    /// The whole length. Zero is a cut.
-    pub seconds: f32,
-    /// How progress follows time.
-    pub ease: Ease,
-}
-
-impl Default for Transition {
-    fn default() -> Self {
-        Self {
-            effect: Effect::Cut,
-            seconds: 0.5,
-            ease: Ease::Linear,
-        }
-    }
-}
-
-/// What a transition looks like.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Effect {
-    /// The new scene appears at once.
-    Cut,
-    /// Covers the screen with a colour, swaps, and uncovers it.
-    Fade {
-        /// The colour; black if left out.
-        #[serde(default = "black")]
-        color: Color,
-    },
-    /// The new picture pushes the old one out, both moving this way.
-    Slide(Direction),
-}
-
-fn black() -> Color {
-    Color::BLACK
-}
-
-/// A way across the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Direction {
-    Left,
-    Right,
-    Up,
-    Down,
-}
-
-/// A curve from time to progress: `In` starts slowly, `Out` ends slowly, `InOut` does both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[expect(missing_docs, reason = "these are the usual names of the curves")]
-pub enum Ease {
-    Linear,
-    InQuad,
-    OutQuad,
-    InOutQuad,
-    InCubic,
-    OutCubic,
-    InOutCubic,
-}
-
-impl Ease {
-    /// The progress at time `t`. Both run from 0 to 1.
-    pub fn at(self, t: f32) -> f32 {
-        let both = |power| match t < 0.5 {
-            true => (2.0 * t).powi(power) / 2.0,
-            false => 1.0 - (2.0 - 2.0 * t).powi(power) / 2.0,
-        };
-        match self {
-            Self::Linear => t,
-            Self::InQuad => t.powi(2),
-            Self::OutQuad => 1.0 - (1.0 - t).powi(2),
-            Self::InOutQuad => both(2),
-            Self::InCubic => t.powi(3),
-            Self::OutCubic => 1.0 - (1.0 - t).powi(3),
-            Self::InOutCubic => both(3),
-        }
     }
 }

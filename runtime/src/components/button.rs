@@ -1,7 +1,9 @@
-//! Buttons, for the pointer and the keyboard.
+//! Buttons, for the pointer, the keyboard and gamepads.
+
+use std::cell::LazyCell;
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
+use bevy_math::{FloatOrd, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
@@ -11,7 +13,27 @@ use crate::input::Input;
 use crate::scene::{DrawOrder, Owner};
 use crate::stage::Action;
 
-/// A box that acts when it is clicked, or chosen with Tab or the arrow keys and then Enter.
+const NEXT: &[&str] = &["Tab", "PadRightBumper"];
+const ONWARDS: &[&str] = &[
+    "Down",
+    "Right",
+    "PadDown",
+    "PadRight",
+    "PadStickDown",
+    "PadStickRight",
+];
+const BACK: &[&str] = &[
+    "Up",
+    "Left",
+    "PadUp",
+    "PadLeft",
+    "PadStickUp",
+    "PadStickLeft",
+];
+const CONFIRM: &[&str] = &["Enter", "Space", "PadSouth"];
+
+/// A box that acts when it is clicked, or chosen with Tab, the arrow keys or a gamepad and then
+/// confirmed.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
@@ -69,27 +91,22 @@ pub(super) fn press(
         .filter(|(.., owner, _)| clocks.is_running(**owner))
         .collect();
     live.sort_by_key(|(entity, .., order)| (*order, *entity));
-    let pins = if live.is_empty() {
-        Default::default()
-    } else {
-        views.pins()
-    };
+    let project = LazyCell::new(|| views.projector());
     let under = |point: Vec2| {
-        let hit = live.iter().filter(|(entity, button, global, owner, _)| {
-            let local = views
-                .to_screen(pins.get(entity), **owner, global)
-                .inverse()
-                .transform_point2(point);
-            local.abs().cmple(button.size.abs() / 2.0).all()
-        });
-        let height =
-            |entity, global: &GlobalTransform| (pins.contains_key(entity), global.translation().z);
-        let front = hit.max_by(|a, b| {
-            height(&a.0, a.2)
-                .partial_cmp(&height(&b.0, b.2))
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
-        front.map(|(entity, ..)| *entity)
+        let hits = live
+            .iter()
+            .filter_map(|&(entity, button, global, &owner, _)| {
+                let (to_screen, is_pinned) = project(entity, owner, global);
+                let local = to_screen.inverse().transform_point2(point);
+                let height = (is_pinned, FloatOrd(global.translation().z));
+                local
+                    .abs()
+                    .cmple(button.size.abs() / 2.0)
+                    .all()
+                    .then_some((height, entity))
+            });
+        hits.max_by_key(|&(height, _)| height)
+            .map(|(_, entity)| entity)
     };
     focus.hovered = input.pointer().and_then(under);
 
@@ -99,9 +116,9 @@ pub(super) fn press(
     let place = live
         .iter()
         .position(|(entity, ..)| Some(*entity) == focus.chosen);
-    let place = if pressed(&["Tab"]) || arrows && pressed(&["Down", "Right"]) {
+    let place = if pressed(NEXT) || arrows && pressed(ONWARDS) {
         Some(place.map_or(0, |place| place + 1))
-    } else if arrows && pressed(&["Up", "Left"]) {
+    } else if arrows && pressed(BACK) {
         Some(place.map_or(0, |place| place + live.len() - 1))
     } else {
         place
@@ -111,7 +128,7 @@ pub(super) fn press(
     let activated = input
         .clicked()
         .and_then(under)
-        .or(focus.chosen.filter(|_| pressed(&["Enter", "Space"])));
+        .or(focus.chosen.filter(|_| pressed(CONFIRM)));
     if let Some((entity, button, ..)) = activated.and_then(|entity| buttons.get(entity).ok()) {
         requests.make(entity, &button.on_click);
     }

@@ -1,24 +1,23 @@
 //! What each level sees, and what is pinned to the screen.
 
-use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Affine2, Rect, Vec2};
+use bevy_math::{Rect, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 use segue_format::Address;
 
-use super::transform::{flatten, place};
+use super::transform::place;
 use super::visual::Region;
-use crate::directory::{Addresses, Directory};
-use crate::host::Host;
-use crate::scene::{DrawOrder, Owner, Scene};
+use crate::clock::Clocks;
+use crate::directory::Addresses;
+use crate::scene::{Owner, Scene};
 use crate::setup::Settings;
 
 /// The scene's view. A level with none looks at the origin.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
-#[require(Transform)]
+#[require(Transform, Tracking)]
 pub struct Camera {
     /// The entity to keep in the middle.
     pub follow: Address,
@@ -26,6 +25,9 @@ pub struct Camera {
     pub zoom: f32,
     /// The box, from its lower left corner, that the view stays inside while it follows.
     pub bounds: Option<Region>,
+    /// The seconds in which it halves its distance to what it follows. Zero keeps up exactly.
+    #[reflect(@0.0_f32..)]
+    pub smoothing: f32,
 }
 
 impl Default for Camera {
@@ -34,12 +36,24 @@ impl Default for Camera {
             follow: Address::default(),
             zoom: 1.0,
             bounds: None,
+            smoothing: 0.0,
         }
     }
 }
 
 impl Camera {
-    fn magnification(&self) -> f32 {
+    /// The nearest place to `target` from which the view stays inside the bounds.
+    fn confine(&self, target: Vec2, screen: Vec2) -> Vec2 {
+        let Some(bounds) = self.bounds.map(Rect::from) else {
+            return target;
+        };
+        let play = (bounds.half_size() - screen / 2.0 / self.magnification()).max(Vec2::ZERO);
+        target
+            .max(bounds.center() - play)
+            .min(bounds.center() + play)
+    }
+
+    pub(super) fn magnification(&self) -> f32 {
         if self.zoom.is_finite() && self.zoom > 0.0 {
             self.zoom
         } else {
@@ -82,135 +96,86 @@ impl Anchor {
     }
 }
 
-pub(super) fn follow(
-    mut cameras: Query<(Entity, &Camera, &mut Transform, Option<&ChildOf>)>,
-    globals: Query<&GlobalTransform>,
-    addresses: Addresses,
-    settings: Res<Settings>,
-) {
-    for (entity, camera, transform, parent) in &mut cameras {
-        let target = addresses
-            .find(&camera.follow, entity)
-            .and_then(|target| globals.get(target).ok());
-        let Some(mut position) = target.map(|target| target.translation().truncate()) else {
-            continue;
-        };
-        if let Some(bounds) = camera.bounds.map(Rect::from) {
-            let play = (bounds.half_size() - settings.screen() / 2.0 / camera.magnification())
-                .max(Vec2::ZERO);
-            position = position
-                .max(bounds.center() - play)
-                .min(bounds.center() + play);
+/// Whether a camera has found its target since it came there. Until then it does not glide.
+#[derive(Component, Default)]
+pub(super) struct Tracking(bool);
+
+/// Has a level's cameras jump to their targets.
+pub(crate) fn cut_cameras(world: &mut World, level: usize) {
+    let cut = |In(level): In<usize>,
+               mut cameras: Query<(&mut Tracking, &Owner)>,
+               scenes: Query<&Scene>| {
+        for (mut tracking, owner) in &mut cameras {
+            tracking.0 &= scenes.get(owner.0).is_ok_and(|scene| scene.level != level);
         }
-        place(
-            transform,
-            parent.and_then(|parent| globals.get(parent.parent()).ok()),
-            position,
-        );
-    }
+    };
+    world
+        .run_system_cached_with(cut, level)
+        .expect("a query is always valid");
 }
 
-pub(super) fn has_moved(moved: Query<(), (With<Camera>, Changed<Transform>)>) -> bool {
-    !moved.is_empty()
-}
-
-/// Where an entity that is pinned to the screen is, in pixels from its middle with Y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pin {
-    /// The point that it is measured from.
-    pub anchor: Vec2,
-    /// Its place, with the anchor counted in.
-    pub place: GlobalTransform,
-}
-
-/// Maps entities to the screen, whose pixels count from its middle with Y up.
 #[derive(SystemParam)]
-pub(crate) struct Views<'w, 's> {
-    pub settings: Res<'w, Settings>,
-    pub scenes: Query<'w, 's, &'static Scene>,
+pub(super) struct Followers<'w, 's> {
     cameras: Query<
         'w,
         's,
         (
+            Entity,
             &'static Camera,
-            &'static GlobalTransform,
-            &'static Owner,
-            Option<&'static DrawOrder>,
+            &'static mut Transform,
+            &'static mut Tracking,
+            Option<&'static ChildOf>,
         ),
     >,
-    pinned: Query<'w, 's, (Entity, &'static Screen)>,
-    children: Query<'w, 's, &'static Children>,
-    parents: Query<'w, 's, &'static ChildOf>,
-    transforms: Query<'w, 's, &'static Transform>,
-    host: Option<Res<'w, Host>>,
-    directory: Res<'w, Directory>,
+    globals: Query<'w, 's, &'static GlobalTransform>,
+    addresses: Addresses<'w, 's>,
+    settings: Res<'w, Settings>,
 }
 
-impl Views<'_, '_> {
-    /// From the world to the screen, by the level's first camera. A kept camera comes last.
-    pub fn of_level(&self, level: usize) -> Affine2 {
-        let is_game = |keeper: &Scene| keeper.level == level;
-        if let Some(view) = self.host.as_ref().and_then(|host| host.view)
-            && self.scenes.get(self.directory.keeper).is_ok_and(is_game)
-        {
-            return view;
-        }
-        let in_level = self
-            .cameras
-            .iter()
-            .filter_map(|(camera, global, owner, order)| {
-                let scene = self
-                    .scenes
-                    .get(owner.0)
-                    .ok()
-                    .filter(|scene| scene.level == level)?;
-                Some(((scene.name.is_none(), order), camera, flatten(global)))
-            });
-        in_level
-            .min_by_key(|(rank, ..)| *rank)
-            .map_or(Affine2::IDENTITY, |(_, camera, place)| {
-                let angle = place.x_axis.normalize_or(Vec2::X).to_angle();
-                let scale = Vec2::splat(camera.magnification().recip());
-                Affine2::from_scale_angle_translation(scale, angle, place.translation).inverse()
-            })
-    }
-
-    /// Every entity that is pinned to the screen. It goes by local transforms, since an engine
-    /// may have put the places that this returns into the global ones.
-    pub fn pins(&self) -> EntityHashMap<Pin> {
-        let local = |entity| {
-            GlobalTransform::from(self.transforms.get(entity).copied().unwrap_or_default())
-        };
-        let size = self
-            .host
-            .as_ref()
-            .and_then(|host| host.screen)
-            .unwrap_or(self.settings.screen());
-        let mut pins = EntityHashMap::default();
-        for (root, screen) in &self.pinned {
-            let anchor = screen.anchor.on(size);
-            let ancestors = self.parents.iter_ancestors(root);
-            let above = ancestors.fold(GlobalTransform::IDENTITY, |inner, outer| {
-                local(outer) * inner
-            });
-            let mut open = vec![(
-                root,
-                GlobalTransform::from_translation(anchor.extend(0.0)) * above,
-            )];
-            while let Some((entity, above)) = open.pop() {
-                let place = above * local(entity);
-                pins.insert(entity, Pin { anchor, place });
-                let children = self.children.get(entity).into_iter().flatten().copied();
-                let riders = children.filter(|&child| !self.pinned.contains(child));
-                open.extend(riders.map(|child| (child, place)));
+impl Followers<'_, '_> {
+    /// Moves each camera towards its target as it would in the time that `seconds` gives for it.
+    fn advance(&mut self, seconds: impl Fn(Entity) -> f32) {
+        let position = |entity| Some(self.globals.get(entity).ok()?.translation().truncate());
+        for (entity, camera, transform, mut tracking, parent) in &mut self.cameras {
+            let Some(target) = self
+                .addresses
+                .find(&camera.follow, entity)
+                .and_then(position)
+            else {
+                continue;
+            };
+            let mut goal = camera.confine(target, self.settings.screen());
+            let parent = parent.and_then(|parent| self.globals.get(parent.parent()).ok());
+            if std::mem::replace(&mut tracking.0, true) && camera.smoothing > 0.0 {
+                let left = 0.5_f32.powf(seconds(entity) / camera.smoothing);
+                if left == 1.0 {
+                    continue;
+                }
+                let now = parent
+                    .copied()
+                    .unwrap_or_default()
+                    .transform_point(transform.translation);
+                goal += (now.truncate() - goal) * left;
             }
+            place(transform, parent, goal);
         }
-        pins
     }
+}
 
-    /// From an entity's own space to the screen.
-    pub fn to_screen(&self, pin: Option<&Pin>, owner: Owner, global: &GlobalTransform) -> Affine2 {
-        let view = || self.of_level(self.scenes.get(owner.0).map_or(0, |scene| scene.level));
-        pin.map_or_else(|| view() * flatten(global), |pin| flatten(&pin.place))
-    }
+/// Puts the cameras that do not glide on their targets.
+pub(super) fn follow(mut followers: Followers) {
+    followers.advance(|_| 0.0);
+}
+
+/// Gives those that do this frame's time.
+pub(super) fn glide(mut followers: Followers, owners: Query<&Owner>, clocks: Clocks) {
+    followers.advance(|camera| owners.get(camera).map_or(0.0, |&owner| clocks.delta(owner)));
+}
+
+pub(super) fn any_glides(cameras: Query<&Camera>) -> bool {
+    cameras.iter().any(|camera| camera.smoothing > 0.0)
+}
+
+pub(super) fn has_moved(moved: Query<(), (With<Camera>, Changed<Transform>)>) -> bool {
+    !moved.is_empty()
 }

@@ -3,12 +3,17 @@
 //! Space is in pixels with Y up, and angles are in degrees anticlockwise. Sizes are centred on the
 //! entity. The first paragraph of each doc comment here is also the editor's tooltip.
 
+mod area;
 mod button;
 mod camera;
 mod cue;
+mod flipbook;
+mod load_bar;
 mod propagate;
+mod sound;
 mod transform;
 mod trigger;
+mod views;
 mod visual;
 mod walker;
 
@@ -16,16 +21,22 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::SystemParam;
 
+pub use self::area::Area;
 pub use self::button::Button;
 pub(crate) use self::button::Focus;
-pub(crate) use self::camera::Views;
-pub use self::camera::{Anchor, Camera, Pin, Screen};
+pub(crate) use self::camera::cut_cameras;
+pub use self::camera::{Anchor, Camera, Screen};
 pub use self::cue::{OnKey, Timer};
+pub use self::flipbook::{Flipbook, Page, Repeat};
+pub use self::load_bar::{Filled, LoadBar};
 pub(crate) use self::propagate::propagate;
+pub use self::sound::Sound;
 pub(crate) use self::transform::unparented;
 pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
 pub use self::trigger::{Traveler, Trigger};
-pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text};
+pub(crate) use self::views::Views;
+pub use self::views::{Drift, Parallax, Pin};
+pub use self::visual::{Align, Figure, Region, Shape, Sprite, Text, YSort};
 pub use self::walker::{Solid, Walker};
 use crate::directory::Addresses;
 use crate::frame::{Frame, Phase};
@@ -37,6 +48,8 @@ pub(crate) fn register(types: &mut Types) {
     types.register::<Sprite>();
     types.register::<Shape>();
     types.register::<Text>();
+    types.register::<Flipbook>();
+    types.register::<Sound>();
     types.register::<Screen>();
     types.register::<Camera>();
     types.register::<Button>();
@@ -46,6 +59,10 @@ pub(crate) fn register(types: &mut Types) {
     types.register::<Traveler>();
     types.register::<Walker>();
     types.register::<Solid>();
+    types.register::<YSort>();
+    types.register::<Parallax>();
+    types.register::<Area>();
+    types.register::<LoadBar>();
 }
 
 /// Brings what is derived from transforms up to date: global transforms, cameras, and who stands
@@ -59,13 +76,30 @@ pub(crate) fn settle(world: &mut World) {
     world.run_schedule(Settle);
 }
 
+/// The runtime's part in [`Phase::Late`].
+pub(crate) fn late(world: &mut World) {
+    if let Ok(true) = world.run_system_cached(camera::any_glides) {
+        propagate(world);
+        world
+            .run_system_cached(camera::glide)
+            .expect("the runtime is installed");
+    }
+    settle(world);
+}
+
 pub(crate) fn install(world: &mut World) {
     world.init_resource::<Focus>();
     let mut schedules = world.resource_mut::<Schedules>();
-    let after_cameras = propagate.run_if(camera::has_moved);
+    let after_cameras = propagate.map(drop).run_if(camera::has_moved);
     schedules.add_systems(
         Settle,
-        (propagate, camera::follow, after_cameras, trigger::cross)
+        (
+            propagate.map(drop),
+            camera::follow,
+            after_cameras,
+            trigger::cross,
+            load_bar::fill,
+        )
             .chain()
             .in_set(Phase::Late),
     );
@@ -73,11 +107,11 @@ pub(crate) fn install(world: &mut World) {
         button::press,
         cue::on_key,
         cue::tick,
+        flipbook::turn,
         walker::walk,
         trigger::on_use,
     );
     schedules.add_systems(Frame, update.chain().in_set(Phase::Update));
-    schedules.add_systems(Frame, settle.in_set(Phase::Late));
 }
 
 /// Makes the requests that a component lists, on its entity's behalf.

@@ -7,10 +7,11 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 
 /// As one cached system, however often and from wherever it runs, it handles each change once.
-pub(crate) fn propagate(world: &mut World) {
+/// Says whether there was any.
+pub(crate) fn propagate(world: &mut World) -> bool {
     world
         .run_system_cached(follow_changes)
-        .expect("its parameters are always there");
+        .expect("its parameters are always there")
 }
 
 type Moved = Or<(Changed<Transform>, Changed<ChildOf>)>;
@@ -21,7 +22,8 @@ fn follow_changes(
     mut nodes: Query<(&Transform, &mut GlobalTransform, Option<&Children>)>,
     parents: Query<&ChildOf>,
     mut open: Local<Vec<(Entity, GlobalTransform)>>,
-) {
+) -> bool {
+    let mut any = false;
     // An entity whose parent has moved too is reached from there.
     let highest = moved
         .iter()
@@ -39,6 +41,7 @@ fn follow_changes(
         while let Some((entity, above)) = open.pop() {
             if let Ok((&local, mut global, children)) = nodes.get_mut(entity) {
                 *global = above * local;
+                any = true;
                 open.extend(
                     children
                         .into_iter()
@@ -48,4 +51,5 @@ fn follow_changes(
             }
         }
     }
+    any
 }

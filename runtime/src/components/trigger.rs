@@ -23,7 +23,7 @@ pub struct Trigger {
     pub on_enter: Vec<Action>,
     /// What happens when a traveler walks out.
     pub on_exit: Vec<Action>,
-    /// What happens when Space, Enter or E is pressed with a traveler inside.
+    /// What happens when the "use" input, such as Space, is pressed with a traveler inside.
     pub on_use: Vec<Action>,
 }
 

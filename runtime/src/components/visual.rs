@@ -4,7 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Rect, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use segue_format::{Color, ImagePath};
+use segue_format::{Color, FontPath, ImagePath};
+
+use super::{Flipbook, Page};
 
 /// A picture, or part of one.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
@@ -26,6 +28,36 @@ pub struct Sprite {
     /// Mirrors it top to bottom.
     pub flip_y: bool,
 }
+
+impl Sprite {
+    /// The pixels that it shows of an image of this size.
+    #[inline]
+    pub fn part(&self, extent: Vec2, flipbook: Option<(&Flipbook, &Page)>) -> Rect {
+        let (image, own) = (
+            Rect::from_corners(Vec2::ZERO, extent),
+            self.rect.map(Rect::from),
+        );
+        flipbook.map_or(own.unwrap_or(image), |(book, page)| {
+            book.part(page, image, own)
+        })
+    }
+
+    /// What it covers in its own space when it shows that [`part`](Self::part).
+    #[inline]
+    pub fn cover(&self, part: Rect) -> Rect {
+        let size = self.size.unwrap_or(part.size());
+        Rect::from_corners((-0.5 - self.anchor) * size, (0.5 - self.anchor) * size)
+    }
+}
+
+/// Draws its descendants of equal `z` in the order of their feet, so that what stands lower is in
+/// front. The children of one that has a look go with it.
+///
+/// Feet are the lowest point of a sprite or a shape, or else the entity's own place.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
+#[require(Transform)]
+pub struct YSort;
 
 /// A rectangle, written `(x, y, width, height)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -90,13 +122,15 @@ pub enum Figure {
     Ellipse,
 }
 
-/// Words, in the host's monospaced font.
+/// Words.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
 pub struct Text {
     /// What it says. It may have several lines.
     pub text: String,
+    /// A TrueType or OpenType file in the assets folder. With none, it is monospaced.
+    pub font: FontPath,
     /// The height of the font, in pixels.
     pub size: f32,
     /// The colour of the letters.
@@ -114,6 +148,7 @@ impl Default for Text {
     fn default() -> Self {
         Self {
             text: String::new(),
+            font: FontPath::default(),
             size: 16.0,
             color: Color::WHITE,
             align: Align::Center,

@@ -10,7 +10,7 @@ use crate::clock::Clocks;
 use crate::input::Input;
 use crate::scene::Owner;
 
-/// Moves with the arrow keys or WASD, until a solid box stops it.
+/// Moves with the arrow keys, WASD or a gamepad, until a solid box stops it.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]
@@ -53,13 +53,10 @@ pub(super) fn walk(
     (parents, globals): (Query<&ChildOf>, Query<&GlobalTransform>),
     (input, clocks): (Res<Input>, Clocks),
 ) {
-    let held = |keys: [&str; 2]| f32::from(keys.iter().any(|key| input.is_held(key)));
-    let across = held(["Right", "D"]) - held(["Left", "A"]);
-    let Some(direction) =
-        Vec2::new(across, held(["Up", "W"]) - held(["Down", "S"])).try_normalize()
-    else {
+    let direction = input.movement();
+    if direction == Vec2::ZERO {
         return;
-    };
+    }
     for (entity, walker, transform, &owner) in walkers
         .iter_mut()
         .filter(|(.., owner)| clocks.is_running(**owner))

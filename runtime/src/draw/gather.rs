@@ -1,16 +1,20 @@
 //! Builds a [`DrawList`] from the entities.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{FloatOrd, Rect, Vec2};
+use bevy_math::{FloatOrd, Vec2};
 use bevy_transform::components::GlobalTransform;
 use foldhash::HashMap;
-use segue_format::Color;
+use segue_format::{Color, FileName};
 
-use super::{DrawList, Item, Layer, Layout, Paint, Quad, Shown, layout};
-use crate::components::{Shape, Sprite, Text, box_around, flatten};
-use crate::load::{ImageState, Loader};
+use super::{DrawList, Item, Layer, Layout, Lettering, Paint, Quad, Shown, layout};
+use crate::components::{
+    Filled, Flipbook, LoadBar, Page, Shape, Sprite, Text, box_around, flatten,
+};
+use crate::load::{Image, Loader, Wanted};
 use crate::scene::{DrawOrder, Owner};
 
 /// The size and the colour of a sprite whose image is missing. One that names none has that size too.
@@ -40,8 +44,17 @@ struct Place {
 #[derive(SystemParam)]
 struct Visuals<'w, 's> {
     shapes: Query<'w, 's, (Place, &'static Shape)>,
-    sprites: Query<'w, 's, (Place, &'static Sprite)>,
+    sprites: Query<
+        'w,
+        's,
+        (
+            Place,
+            &'static Sprite,
+            Option<(&'static Flipbook, &'static Page)>,
+        ),
+    >,
     texts: Query<'w, 's, (Place, &'static Text)>,
+    bars: Query<'w, 's, (Place, &'static LoadBar, &'static Filled)>,
     places: Query<'w, 's, Place>,
 }
 
@@ -51,20 +64,46 @@ fn build(
     mut loader: ResMut<Loader>,
 ) -> DrawList {
     let mut sorter = Sorter::new(reach, &layout);
+    for (place, bar, &filled) in &visuals.bars {
+        for (rect, color) in bar.boxes(filled) {
+            let (image, uv) = (None, [Vec2::ZERO, Vec2::ONE]);
+            sorter.add(
+                &place,
+                Paint::Quad(Quad {
+                    image,
+                    rect,
+                    uv,
+                    color,
+                }),
+            );
+        }
+    }
     for (place, shape) in &visuals.shapes {
         sorter.add(&place, Paint::Shape(shape.clone()));
     }
     let mut images = HashMap::default();
-    for (place, sprite) in &visuals.sprites {
+    for (place, sprite, flipbook) in &visuals.sprites {
         let image = images
             .entry(&sprite.image)
-            .or_insert_with(|| (!sprite.image.is_empty()).then(|| loader.image(&sprite.image)));
-        if let Some(quad) = quad(sprite, image.as_ref()) {
+            .or_insert_with(|| Texture::of(sprite, &mut loader));
+        if let Some(quad) = quad(sprite, flipbook, image) {
             sorter.add(&place, Paint::Quad(quad));
         }
     }
     for (place, text) in &visuals.texts {
-        sorter.add(&place, Paint::Text(Box::new(text.clone())));
+        let font =
+            match (!text.font.is_empty()).then(|| loader.want(FileName::Font(text.font.clone()))) {
+                Some(Wanted::Loading(_)) => continue,
+                font => font.and_then(|font| font.ready()?.bytes()).cloned(),
+            };
+        let words = text.clone();
+        sorter.add(
+            &place,
+            Paint::Text(Box::new(Lettering {
+                words,
+                font_file: font,
+            })),
+        );
     }
     if let Some((button, ring)) = &layout.ring
         && let Ok(place) = visuals.places.get(*button)
@@ -74,19 +113,39 @@ fn build(
     sorter.finish()
 }
 
+/// What a sprite is drawn with.
+enum Texture {
+    Plain,
+    Image(Arc<Image>),
+    Loading,
+    Missing,
+}
+
+impl Texture {
+    fn of(sprite: &Sprite, loader: &mut Loader) -> Self {
+        match (!sprite.image.is_empty()).then(|| loader.want(FileName::Image(sprite.image.clone())))
+        {
+            None => Self::Plain,
+            Some(Wanted::Loading(_)) => Self::Loading,
+            Some(over) => over
+                .ready()
+                .and_then(|asset| asset.image().cloned())
+                .map_or(Self::Missing, Self::Image),
+        }
+    }
+}
+
 #[inline]
-fn quad(sprite: &Sprite, image: Option<&ImageState>) -> Option<Quad> {
-    let (image, color) = match image {
-        Some(ImageState::Ready(image)) => (Some(image.clone()), sprite.color),
-        Some(ImageState::Loading) => return None,
-        Some(ImageState::Missing) => (None, PLACEHOLDER.1),
-        None => (None, sprite.color),
+fn quad(sprite: &Sprite, flipbook: Option<(&Flipbook, &Page)>, texture: &Texture) -> Option<Quad> {
+    let (image, color) = match texture {
+        Texture::Plain => (None, sprite.color),
+        Texture::Image(image) => (Some(image.clone()), sprite.color),
+        Texture::Loading => return None,
+        Texture::Missing => (None, PLACEHOLDER.1),
     };
     let extent = image.as_ref().map_or(PLACEHOLDER.0, |image| image.extent());
-    let part = sprite
-        .rect
-        .map_or(Rect::from_corners(Vec2::ZERO, extent), Rect::from);
-    let size = sprite.size.unwrap_or(part.size());
+    let part = sprite.part(extent, flipbook);
+
     let [mut first, mut last] = [part.min / extent, part.max / extent];
     if sprite.flip_x {
         std::mem::swap(&mut first.x, &mut last.x);
@@ -94,7 +153,7 @@ fn quad(sprite: &Sprite, image: Option<&ImageState>) -> Option<Quad> {
     if sprite.flip_y {
         std::mem::swap(&mut first.y, &mut last.y);
     }
-    let rect = Rect::from_corners((-0.5 - sprite.anchor) * size, (0.5 - sprite.anchor) * size);
+    let rect = sprite.cover(part);
     Some(Quad {
         image,
         rect,
@@ -109,7 +168,7 @@ struct Sorter<'a> {
     layout: &'a Layout,
     list: DrawList,
     /// For each layer, its items with their `z` and rank.
-    unsorted: Vec<Vec<((FloatOrd, u64), Item)>>,
+    unsorted: Vec<Vec<((FloatOrd, u64, u32), Item)>>,
 }
 
 impl<'a> Sorter<'a> {
@@ -149,7 +208,16 @@ impl<'a> Sorter<'a> {
         };
         let pin = self.layout.pins.get(&place.entity);
         let index = 2 * level + usize::from(pin.is_some());
-        let transform = flatten(pin.map_or(place.global, |pin| &pin.place));
+        let drift = self
+            .layout
+            .drifts
+            .get(&place.entity)
+            .filter(|_| self.reach == Reach::Screen);
+        let transform = match (pin, drift) {
+            (Some(pin), _) => flatten(&pin.place),
+            (None, Some(drift)) => flatten(&drift.seen_from(self.layout.levels[level].eye())),
+            (None, None) => flatten(place.global),
+        };
         let item = Item {
             entity: place.entity,
             transform,
@@ -165,8 +233,8 @@ impl<'a> Sorter<'a> {
         if self.reach == Reach::Screen && item.rect().is_some_and(off_screen) {
             return;
         }
-        let rank = self.layout.levels[level].rank(place.order.copied());
-        self.unsorted[index].push(((FloatOrd(place.global.translation().z), rank), item));
+        let (rank, within) = self.layout.ranks.of(place.entity, place.order.copied());
+        self.unsorted[index].push(((FloatOrd(place.global.translation().z), rank, within), item));
     }
 
     fn finish(mut self) -> DrawList {

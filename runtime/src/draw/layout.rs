@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Vec2};
 use segue_format::Color;
 
-use crate::components::{Button, Focus, Pin, Shape, Views};
+use super::feet::{Feet, Sorted};
+use crate::components::{Button, Drift, Focus, Pin, Shape, Views};
 use crate::directory::Directory;
 use crate::scene::{Activity, DrawOrder, Owner};
 
@@ -18,6 +19,10 @@ pub struct Layout {
     pub levels: Vec<Shown>,
     /// The entities that are pinned to the screen, in front of their level's world.
     pub pins: EntityHashMap<Pin>,
+    /// The entities that scroll at another rate than their level's camera, unless they are pinned.
+    pub drifts: EntityHashMap<Drift>,
+    /// How entities of equal `z` are ordered.
+    pub ranks: Ranks,
     /// The button that has the focus, and the ring to draw on it.
     pub ring: Option<(Entity, Shape)>,
     owners: EntityHashMap<usize>,
@@ -30,7 +35,14 @@ pub struct Shown {
     pub background: Option<Color>,
     /// From its world to the screen, whose pixels count from its middle with Y up.
     pub view: Affine2,
+}
+
+/// Of two entities of equal `z` in one layer, the one of higher rank is in front.
+#[derive(Clone, Debug, Default)]
+pub struct Ranks {
+    /// Where the file order of the game's main scene starts.
     first_order: u64,
+    sorted: EntityHashMap<Sorted>,
 }
 
 impl Layout {
@@ -42,15 +54,24 @@ impl Layout {
 }
 
 impl Shown {
-    /// Of two entities of equal `z`, the one of higher rank is in front. What was kept from an
-    /// earlier scene, or spawned from code, goes over this one's floor.
+    /// The point of its world that is in the middle of the screen.
+    pub fn eye(&self) -> Vec2 {
+        self.view.inverse().translation
+    }
+}
+
+impl Ranks {
+    /// An entity's rank. What was kept from an earlier scene, or spawned from code, goes over this
+    /// one's floor.
     #[inline]
-    pub fn rank(&self, order: Option<DrawOrder>) -> u64 {
-        match order {
+    pub fn of(&self, entity: Entity, order: Option<DrawOrder>) -> (u64, u32) {
+        let (order, place) = self.sorted.get(&entity).copied().unwrap_or((order, 0));
+        let rank = match order {
             Some(DrawOrder(order)) if order >= self.first_order => order,
             Some(DrawOrder(order)) => order + u64::MAX / 2,
             None => u64::MAX,
-        }
+        };
+        (rank, place)
     }
 }
 
@@ -64,6 +85,7 @@ pub fn layout(world: &mut World) -> Layout {
 fn arrange(
     views: Views,
     directory: Res<Directory>,
+    mut feet: Feet,
     focus: Res<Focus>,
     buttons: Query<&Button>,
 ) -> Layout {
@@ -71,9 +93,11 @@ fn arrange(
     let mut layout = Layout {
         screen: views.settings.screen(),
         pins: views.pins(),
+        drifts: views.drifts(),
         ring: focus.shown().and_then(ring),
         ..Layout::default()
     };
+    layout.ranks.sorted = feet.sort();
     let shown = |scene| {
         let scene = views.scenes.get(scene).ok();
         scene.filter(|scene| scene.activity != Activity::Hidden)
@@ -86,10 +110,12 @@ fn arrange(
         layout
             .owners
             .extend(owners.map(|owner| (owner, layout.levels.len())));
+        if has_keeper {
+            layout.ranks.first_order = main.first_order;
+        }
         layout.levels.push(Shown {
             background: main.template.header().background,
             view: views.of_level(main.level),
-            first_order: main.first_order,
         });
     }
     layout

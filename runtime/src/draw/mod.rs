@@ -1,9 +1,11 @@
 //! What a host draws. The runtime draws nothing itself.
 //!
 //! Each frame a host paints the [`DrawList`] of a [`Picture`]. During a transition it paints that
-//! into a texture instead, and then the picture's few [`Triangle`]s onto the screen.
+//! into a texture instead, and then the picture's few [`Triangle`]s onto the screen, and over those
+//! what is `above` them.
 
 mod effect;
+mod feet;
 mod gather;
 mod layout;
 
@@ -11,14 +13,16 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Rect, Vec2};
+use bytes::Bytes;
 use segue_format::Color;
 
-pub use self::effect::{Fill, Triangle, sheet, triangles};
+pub use self::effect::{CustomEffect, Effects, Fill, Moment, Triangle, panel, sheet, triangles};
 pub use self::gather::PLACEHOLDER;
-pub use self::layout::{Layout, Shown, layout};
+pub use self::layout::{Layout, Ranks, Shown, layout};
 use crate::components::{Shape, Text, Views};
 use crate::load::Image;
-use crate::stage::{Curtain, Stage};
+use crate::scene::Activity;
+use crate::stage::Stage;
 
 /// Everything on the screen in one frame.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub struct Picture {
     pub frozen: Option<Arc<DrawList>>,
     /// What to show instead of the bare `live` list. Empty unless a transition is under way.
     pub transition: Vec<Triangle>,
+    /// A loading screen, while there is a transition for it to be painted over.
+    pub above: Vec<Layer>,
 }
 
 /// The scenes on stage, back to front.
@@ -72,7 +78,24 @@ pub enum Paint {
     /// A rectangle or an ellipse, centred.
     Shape(Shape),
     /// Lines of text, centred from top to bottom.
-    Text(Box<Text>),
+    Text(Box<Lettering>),
+}
+
+/// A [`Text`] with its font.
+#[derive(Clone, Debug)]
+pub struct Lettering {
+    /// What to write, and how.
+    pub words: Text,
+    /// The font's file. With none, it is the host's monospaced font.
+    pub font_file: Option<Bytes>,
+}
+
+impl std::ops::Deref for Lettering {
+    type Target = Text;
+
+    fn deref(&self) -> &Text {
+        &self.words
+    }
 }
 
 /// A textured rectangle.
@@ -102,19 +125,35 @@ impl Item {
 
 /// What is on the screen now.
 pub fn picture(world: &mut World) -> Picture {
-    let live = visible(world);
+    let mut live = visible(world);
     let stage = world.resource::<Stage>();
+    let transition = transition(stage);
+    let above = match stage.loading_screen() {
+        Some(_) if !transition.is_empty() => {
+            live.layers.split_off(live.layers.len().saturating_sub(2))
+        }
+        _ => Vec::new(),
+    };
     Picture {
         live,
         frozen: stage.frozen.clone(),
-        transition: transition(stage),
+        transition,
+        above,
     }
 }
 
-/// What the transition shows now. Empty if none is under way.
+/// What the transition shows now, under any loading screen. Empty if none is under way, or if the
+/// loading screen hides all that is under it.
 pub fn transition(stage: &Stage) -> Vec<Triangle> {
-    let shown = |curtain: &Curtain| triangles(curtain.effect(), curtain.progress());
-    stage.curtain().map(shown).unwrap_or_default()
+    let shown = stage
+        .levels()
+        .iter()
+        .filter(|level| level.activity != Activity::Hidden);
+    let is_hidden = stage.loading_screen().is_some() && shown.count() == 1;
+    let curtain = stage.curtain().filter(|_| !is_hidden);
+    curtain
+        .map(|curtain| curtain.triangles(stage.screen))
+        .unwrap_or_default()
 }
 
 /// The entities that are pinned to the screen, each with the point on it that it is measured from.
@@ -127,11 +166,11 @@ pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
 }
 
 /// What the cameras see.
-pub(crate) fn visible(world: &mut World) -> DrawList {
+pub fn visible(world: &mut World) -> DrawList {
     gather::gather(world, gather::Reach::Screen)
 }
 
-/// All that the shown levels draw, whether or not a camera sees it.
+/// All that the shown levels draw, whether or not a camera sees it, and with no parallax.
 pub fn everything(world: &mut World) -> DrawList {
     gather::gather(world, gather::Reach::Everything)
 }

@@ -1,13 +1,11 @@
 //! Decoded pictures.
 
 use std::fmt;
-use std::io::{self, BufRead, Cursor, Seek};
+use std::io::{BufRead, Cursor, Seek};
 
 use bevy_math::{UVec2, Vec2};
-use bytes::Bytes;
 use image::{ImageError, ImageFormat, ImageReader, ImageResult, Limits};
 use segue_format::limits::IMAGE_SIDE;
-use segue_format::{Cause, FileName, ImagePath};
 
 /// A picture in sRGB with straight alpha: four bytes a pixel, row by row from the top left.
 ///
@@ -21,18 +19,17 @@ pub struct Image {
 }
 
 impl Image {
-    /// Decodes what was read for the PNG file at `path`.
-    pub(crate) fn decode(path: &ImagePath, read: io::Result<Bytes>) -> Result<Self, Cause> {
-        let image = open(path, read.map(Cursor::new), ImageReader::decode)?.into_rgba8();
+    pub(super) fn decode(png: &[u8]) -> Result<Self, String> {
+        let image = open(Cursor::new(png), ImageReader::decode)?.into_rgba8();
         Ok(Self {
             size: UVec2::new(image.width(), image.height()),
             rgba: image.into_raw(),
         })
     }
 
-    /// Says why the file at `path` would not load, as far as its header tells.
-    pub fn probe(path: &ImagePath, file: io::Result<impl BufRead + Seek>) -> Result<(), Cause> {
-        open(path, file, ImageReader::into_dimensions).map(drop)
+    /// The size that a PNG file's header states.
+    pub(super) fn measure(png: impl BufRead + Seek) -> Result<UVec2, String> {
+        open(png, ImageReader::into_dimensions).map(UVec2::from)
     }
 
     /// The size, for drawing.
@@ -42,33 +39,17 @@ impl Image {
 }
 
 fn open<R: BufRead + Seek, T>(
-    path: &ImagePath,
-    file: io::Result<R>,
+    png: R,
     read: impl FnOnce(ImageReader<R>) -> ImageResult<T>,
-) -> Result<T, Cause> {
-    let file = file.map_err(|error| unreadable(path, &error))?;
-    let unusable = |reason| unusable(path, reason);
+) -> Result<T, String> {
     let mut limits = Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(IMAGE_SIDE), Some(IMAGE_SIDE));
-    let mut reader = ImageReader::with_format(file, ImageFormat::Png);
+    let mut reader = ImageReader::with_format(png, ImageFormat::Png);
     reader.limits(limits);
     read(reader).map_err(|error| match error {
-        ImageError::Limits(_) => unusable(format!(
-            "a side is longer than the limit of {IMAGE_SIDE} pixels"
-        )),
-        other => unusable(format!("it is not a PNG that can be read ({other})")),
+        ImageError::Limits(_) => format!("a side is longer than the limit of {IMAGE_SIDE} pixels"),
+        other => format!("it is not a PNG that can be read ({other})"),
     })
-}
-
-pub(super) fn unreadable(path: &ImagePath, error: &io::Error) -> Cause {
-    match error.kind() {
-        io::ErrorKind::NotFound => Cause::unknown_file(&FileName::Image(path.clone()), []),
-        _ => unusable(path, error.to_string()),
-    }
-}
-
-fn unusable(path: &ImagePath, reason: String) -> Cause {
-    Cause::Invalid(format!("the image \"{path}\" cannot be used: {reason}"))
 }
 
 impl fmt::Debug for Image {

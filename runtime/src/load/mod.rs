@@ -1,7 +1,13 @@
 //! Turns a scene's name into everything needed to spawn it.
 
+mod asset;
+mod batch;
+mod budget;
+mod cache;
+mod faults;
 mod image;
 mod job;
+mod progress;
 mod shelf;
 mod template;
 
@@ -9,70 +15,152 @@ use std::sync::Arc;
 
 use bevy_ecs::resource::Resource;
 use foldhash::HashMap;
-use segue_format::{FileName, ImagePath, SceneName};
+use segue_format::{Cause, FileName};
 
+pub use self::asset::Asset;
+pub(crate) use self::batch::{Batch, Holds, Ready};
+pub(crate) use self::budget::trim;
+pub use self::cache::Counts;
+pub(crate) use self::cache::Held;
+pub(crate) use self::faults::{Fault, Faults};
 pub use self::image::Image;
 pub(crate) use self::job::Job;
 pub use self::job::Threads;
-pub(crate) use self::shelf::{Batch, Shelf};
+pub use self::progress::Progress;
+pub(crate) use self::progress::Tally;
+pub(crate) use self::shelf::Shelf;
 pub(crate) use self::template::{Part, Template};
+use crate::blueprint::Blueprint;
 use crate::stage::Failure;
 
 /// Starts loads, and keeps what they have loaded.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// # use segue::Loader;
+/// // The scene has `needs: ["lines.csv"]`, so the file is there by the time that it loads.
+/// fn read_lines(mut loader: ResMut<Loader>) {
+///     let lines = loader.asset("lines.csv").and_then(|asset| asset.bytes());
+/// }
+/// ```
 #[derive(Resource)]
 pub struct Loader {
     pub(crate) shelf: Arc<Shelf>,
     /// Where loads run.
     pub threads: Threads,
-    /// Images that were wanted for drawing before any scene had named them.
-    late_images: HashMap<ImagePath, Job<()>>,
+    /// How many bytes of assets to keep; 100 MB at first. Past it, those that are not in use are
+    /// dropped, least recently used first. Parsed scenes have as much again.
+    pub budget: u64,
+    /// The assets that have been asked for by name since a scene was last unloaded.
+    wanted: HashMap<FileName, Wanted>,
+    /// Why some of those did not load, until the stage announces it.
+    complaints: Vec<Cause>,
+    /// The budget, and the count of releases, when the caches were last trimmed.
+    trimmed: (u64, u64),
 }
 
-/// Whether an image can be drawn.
-#[derive(Clone)]
-pub(crate) enum ImageState {
-    Ready(Arc<Image>),
-    Loading,
+/// How an asset stands that has been asked for by name.
+pub(crate) enum Wanted {
+    Loading(Job<Result<Held<Asset>, Cause>>),
+    Ready(Held<Asset>),
     Missing,
 }
 
 impl Loader {
-    pub(crate) fn new(shelf: Shelf, threads: Threads) -> Self {
+    pub(crate) fn new(shelf: Arc<Shelf>, threads: Threads) -> Self {
         Self {
-            shelf: Arc::new(shelf),
+            shelf,
             threads,
-            late_images: HashMap::default(),
+            budget: 100_000_000,
+            wanted: HashMap::default(),
+            complaints: Vec::new(),
+            trimmed: (0, 0),
         }
     }
 
-    /// Starts loading a scene with its prefabs, its images and the scenes that come `with` it.
-    pub(crate) fn load(&self, scene: SceneName) -> Job<Result<Batch, Failure>> {
+    /// The load of a scene or a prefab, with all that it needs.
+    pub(crate) fn load(&self, file: FileName, tally: Arc<Tally>) -> Job<Result<Batch, Failure>> {
         let shelf = self.shelf.clone();
-        Job::start(self.threads, async move { shelf.batch(scene).await })
+        Job::new(self.threads, async move {
+            batch::load(&shelf, file, &tally).await
+        })
     }
 
-    /// An image, which starts to load if game code has named one that no scene did.
-    pub(crate) fn image(&mut self, path: &ImagePath) -> ImageState {
-        if let Some(image) = self.shelf.cached_image(path) {
-            return ImageState::Ready(image);
-        }
-        let job = self.late_images.entry(path.clone()).or_insert_with(|| {
-            let (shelf, path) = (self.shelf.clone(), path.clone());
-            Job::start(self.threads, async move { _ = shelf.image(&path).await })
-        });
-        job.poll();
-        match self.shelf.cached_image(path) {
-            Some(image) => ImageState::Ready(image),
-            None if job.is_over() => ImageState::Missing,
-            None => ImageState::Loading,
-        }
+    /// The asset at this path from the assets folder. If no scene has loaded it, it starts to load,
+    /// and a later call has it. If it cannot be loaded, a `Failed` event says why.
+    pub fn asset(&mut self, path: &str) -> Option<&Asset> {
+        self.file(FileName::asset(path))
+    }
+
+    /// The same, of a given kind whatever its extension.
+    pub fn file(&mut self, file: FileName) -> Option<&Asset> {
+        self.want(file).ready()
+    }
+
+    pub(crate) fn want(&mut self, file: FileName) -> &Wanted {
+        let start = |file: &FileName| {
+            let (shelf, file) = (self.shelf.clone(), file.clone());
+            Wanted::Loading(Job::new(self.threads, async move {
+                batch::item(&shelf.assets, &file, shelf.asset(&file), &Tally::default()).await
+            }))
+        };
+        let wanted = self.wanted.entry(file).or_insert_with_key(start);
+        self.complaints.extend(wanted.poll());
+        wanted
+    }
+
+    /// Drives those loads on, since a scene's may be waiting for one that nothing asks for any more.
+    /// Returns why some have failed.
+    pub(crate) fn poll_wanted(&mut self) -> Vec<Cause> {
+        let failed = self.wanted.values_mut().filter_map(Wanted::poll);
+        self.complaints.drain(..).chain(failed).collect()
+    }
+
+    /// Lets go of what has been asked for by name. What is still needed will be asked for again.
+    pub(crate) fn release_wanted(&mut self) {
+        self.wanted.clear();
+    }
+
+    /// What the cache of assets has in it.
+    pub fn assets(&self) -> Counts {
+        self.shelf.assets.counts()
+    }
+
+    /// What the cache of parsed scenes has in it.
+    pub fn scenes(&self) -> Counts {
+        self.shelf.templates.counts()
+    }
+
+    /// Has `name` mean this scene from its next entry on, in place of any file.
+    pub fn define(&mut self, name: &str, blueprint: Blueprint) {
+        self.shelf.define(name.into(), Arc::new(blueprint));
     }
 
     /// Drops what was loaded from a file, so that the next load reads it again. Entities that have
     /// been spawned stay as they are.
     pub fn forget(&mut self, file: &FileName) {
-        // A load that is under way keeps the old shelf, so it cannot put the old file back.
-        self.shelf = Arc::new(self.shelf.without(file));
-        self.late_images.clear();
+        self.shelf.forget(file);
+        self.release_wanted();
+        self.complaints.clear();
+    }
+}
+
+impl Wanted {
+    /// Returns the cause if it fails now.
+    fn poll(&mut self) -> Option<Cause> {
+        let Self::Loading(job) = self else {
+            return None;
+        };
+        let result = job.poll()?;
+        let cause = result.as_ref().err().cloned();
+        *self = result.map_or(Self::Missing, Self::Ready);
+        cause
+    }
+
+    pub fn ready(&self) -> Option<&Asset> {
+        match self {
+            Self::Ready(asset) => Some(asset),
+            _ => None,
+        }
     }
 }

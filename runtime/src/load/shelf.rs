@@ -1,133 +1,124 @@
-//! Reads files through the source, and keeps what was made of them. Failures are never kept.
+//! Reads files through the source, and has the caches for what is made of them.
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use foldhash::{HashMap, HashSet};
-use futures_util::future::{join_all, try_join, try_join_all};
-use segue_format::{
-    Cause, FileName, ImagePath, Outline, PrefabName, Resolved, SceneName, TextFile,
-};
+use bytes::Bytes;
+use foldhash::HashMap;
+use futures_util::future::join_all;
+use indexmap::IndexSet;
+use segue_format::{Cause, FileName, Outline, PrefabName, Resolved, SceneName, TextFile};
 
-use super::image::unreadable;
-use super::{Image, Template};
-use crate::source::{Hold, Source};
+use super::asset::unreadable;
+use super::cache::{Cache, Weighed};
+use super::{Asset, Faults, Template};
+use crate::blueprint::Blueprint;
+use crate::source::Source;
 use crate::stage::Failure;
 use crate::types::Types;
-
-/// A scene and those that come with it, the scene itself first.
-pub(crate) type Batch = Vec<(SceneName, Arc<Template>)>;
 
 /// What loads share, on whichever thread they run.
 pub(crate) struct Shelf {
     source: Arc<dyn Source>,
+    /// Present while a script plays.
+    faults: Option<Arc<Faults>>,
+    blueprints: Mutex<HashMap<FileName, Arc<Blueprint>>>,
     pub types: Arc<Types>,
-    cache: Mutex<Cache>,
+    pub(super) templates: Cache<Template>,
+    pub(super) prefabs: Cache<Arc<Outline>>,
+    pub assets: Cache<Asset>,
 }
 
-#[derive(Clone, Default)]
-struct Cache {
-    scenes: HashMap<SceneName, Arc<Template>>,
-    prefabs: HashMap<PrefabName, Arc<Outline>>,
-    /// Each is an [`Image`], or an engine's handle to its own.
-    images: HashMap<ImagePath, Hold>,
+impl Weighed for Arc<Outline> {
+    fn weight(&self) -> u64 {
+        2 * self.file.text.len() as u64
+    }
 }
 
 impl Shelf {
-    pub fn new(source: Arc<dyn Source>, types: Arc<Types>) -> Self {
+    pub fn new(source: Arc<dyn Source>, types: Arc<Types>, faults: Option<Arc<Faults>>) -> Self {
         Self {
             source,
+            faults,
             types,
-            cache: Mutex::default(),
+            blueprints: Mutex::default(),
+            templates: Cache::default(),
+            prefabs: Cache::default(),
+            assets: Cache::default(),
         }
     }
 
-    /// A copy of this shelf that holds nothing made from `file`.
-    pub fn without(&self, file: &FileName) -> Self {
-        let mut cache = self.cache().clone();
-        match file {
-            FileName::Scene(name) => _ = cache.scenes.remove(name),
-            FileName::Image(path) => _ = cache.images.remove(path),
-            FileName::Prefab(name) => {
-                cache.prefabs.remove(name);
-                cache.scenes.clear();
-            }
-            FileName::Project => cache = Cache::default(),
+    pub fn define(&self, name: SceneName, blueprint: Arc<Blueprint>) {
+        let file = FileName::Scene(name);
+        let mut blueprints = self
+            .blueprints
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        blueprints.insert(file.clone(), blueprint);
+        self.forget(&file);
+    }
+
+    /// Drops all that was made from `file`.
+    pub(super) fn forget(&self, file: &FileName) {
+        let is_project = *file == FileName::Project;
+        let is_prefab = matches!(file, FileName::Prefab(_));
+        self.templates
+            .forget(|other, _| is_project || is_prefab || other == file);
+        self.prefabs.forget(|other, _| is_project || other == file);
+        self.assets.forget(|other, _| is_project || other == file);
+    }
+
+    async fn read(&self, file: &FileName) -> io::Result<Bytes> {
+        if let Some(faults) = &self.faults {
+            faults.pass(file).await?;
         }
-        Self {
-            source: self.source.clone(),
-            types: self.types.clone(),
-            cache: Mutex::new(cache),
+        let blueprints = || {
+            self.blueprints
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let blueprint = blueprints().get(file).cloned();
+        match blueprint {
+            Some(blueprint) => blueprint
+                .write(&self.types)
+                .map(Bytes::from)
+                .map_err(io::Error::other),
+            // Waited for, so that a script's run is the same however slow the source is.
+            None if self.faults.is_some() => pollster::block_on(self.source.read(file)),
+            None => self.source.read(file).await,
         }
     }
 
-    fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A scene or a prefab that is fit to be played.
+    pub(super) async fn template(&self, file: &FileName) -> Result<Template, Failure> {
+        self.draft(file).await?.checked()
     }
 
-    pub async fn batch(&self, main: SceneName) -> Result<Batch, Failure> {
-        let mut batch = vec![(main.clone(), self.scene(&main).await?)];
-        let mut seen = HashSet::from_iter([main]);
-        let mut done = 0;
-        while done < batch.len() {
-            let templates = || batch[done..].iter().map(|(_, template)| template);
-            let companions = templates().flat_map(|template| &template.header().with);
-            let names: Vec<_> = companions
-                .map(|name| name.value.clone())
-                .filter(|name| seen.insert(name.clone()))
-                .collect();
-            let scenes = try_join_all(names.iter().map(|name| self.scene(name)));
-            let images = try_join_all(templates().map(|template| self.images_of(template)));
-            let (scenes, _) = try_join(scenes, images).await?;
-            done = batch.len();
-            batch.extend(names.into_iter().zip(scenes));
-        }
-        Ok(batch)
-    }
-
-    async fn scene(&self, name: &SceneName) -> Result<Arc<Template>, Failure> {
-        if let Some(template) = self.cache().scenes.get(name) {
-            return Ok(template.clone());
-        }
-        let mut template = self.template(&FileName::Scene(name.clone())).await?;
-        if !template.errors.is_empty() {
-            return Err(template.errors.swap_remove(0).into());
-        }
-        let template = Arc::new(template);
-        self.cache().scenes.insert(name.clone(), template.clone());
-        Ok(template)
-    }
-
-    /// A scene or prefab, made as far as it can be. What went wrong is in its `errors`.
-    pub async fn template(&self, file: &FileName) -> Result<Template, Failure> {
-        let outline = self.outline(file).await?;
+    /// A scene or a prefab, made as far as it can be. What went wrong is in its `errors`.
+    pub async fn draft(&self, file: &FileName) -> Result<Template, Failure> {
+        let outline = match file {
+            FileName::Prefab(name) => self.prefab(name).await?,
+            _ => self.outline(file).await?,
+        };
         let mut prefabs = HashMap::default();
         let mut errors = Vec::new();
         let mut users = vec![outline.clone()];
         while !users.is_empty() {
-            let used = users
-                .iter()
-                .flat_map(|outline| outline.prefabs())
-                .map(|name| &name.value);
-            let names: indexmap::IndexSet<_> = used
+            let used = users.iter().flat_map(|outline| outline.prefabs());
+            let names: IndexSet<_> = used
+                .map(|name| &name.value)
                 .filter(|name| !prefabs.contains_key(*name))
                 .cloned()
                 .collect();
-            prefabs.extend(names.iter().map(|name| (name.clone(), None)));
+            let loads = join_all(names.iter().map(|name| self.prefab(name))).await;
             users.clear();
-            for (name, loaded) in names
-                .iter()
-                .zip(join_all(names.iter().map(|name| self.prefab(name))).await)
-            {
-                match loaded {
-                    Ok(prefab) => {
-                        users.push(prefab.clone());
-                        prefabs.insert(name.clone(), Some(prefab));
-                    }
-                    Err(Failure::File(problem)) => errors.push(problem),
-                    // Resolving reports a missing prefab, at the place that names it.
-                    Err(_) => {}
+            for (name, loaded) in names.into_iter().zip(loads) {
+                // Resolving reports a missing prefab, at the place that names it.
+                if let Err(Failure::File(problem)) = &loaded {
+                    errors.push(problem.clone());
                 }
+                users.extend(loaded.iter().cloned());
+                prefabs.insert(name, loaded.ok());
             }
         }
         let resolved = Resolved::new(outline, |name| prefabs.get(name)?.clone());
@@ -135,54 +126,35 @@ impl Shelf {
     }
 
     async fn prefab(&self, name: &PrefabName) -> Result<Arc<Outline>, Failure> {
-        if let Some(prefab) = self.cache().prefabs.get(name) {
-            return Ok(prefab.clone());
-        }
-        let prefab = self.outline(&FileName::Prefab(name.clone())).await?;
-        self.cache().prefabs.insert(name.clone(), prefab.clone());
-        Ok(prefab)
+        let file = FileName::Prefab(name.clone());
+        let held = self.prefabs.get_or_load(&file, self.outline(&file)).await?;
+        Ok(Arc::clone(&held))
     }
 
     async fn outline(&self, file: &FileName) -> Result<Arc<Outline>, Failure> {
         file.validate().map_err(Failure::Named)?;
-        let read = self.source.read(file).await;
-        if read
-            .as_ref()
-            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
-        {
-            return Err(Failure::Named(Cause::unknown_file(file, [])));
-        }
-        Ok(Arc::new(Outline::read(TextFile::from_read(
-            &file.path(),
-            read,
-        )?)?))
-    }
-
-    async fn images_of(&self, template: &Template) -> Result<(), Failure> {
-        let load = async |path| {
-            self.image(path)
-                .await
-                .map_err(|cause| template.locate_image(path, cause))
+        let text = match self.read(file).await {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Err(Failure::Named(Cause::unknown_file(file, [])));
+            }
+            read => TextFile::from_read(&file.path(), read)?,
         };
-        try_join_all(template.images().map(load)).await?;
-        Ok(())
+        Ok(Arc::new(Outline::read(text)?))
     }
 
-    pub async fn image(&self, path: &ImagePath) -> Result<(), Cause> {
-        if self.cache().images.contains_key(path) {
-            return Ok(());
-        }
-        let file = FileName::Image(path.clone());
+    pub async fn asset(&self, file: &FileName) -> Result<Asset, Cause> {
         file.validate()?;
-        let image = match self.source.load_image(path) {
-            Some(loading) => loading.await.map_err(|error| unreadable(path, &error))?,
-            None => Arc::new(Image::decode(path, self.source.read(&file).await)?),
-        };
-        self.cache().images.entry(path.clone()).or_insert(image);
-        Ok(())
-    }
-
-    pub fn cached_image(&self, path: &ImagePath) -> Option<Arc<Image>> {
-        self.cache().images.get(path)?.clone().downcast().ok()
+        let bytes = self
+            .read(file)
+            .await
+            .map_err(|error| unreadable(file, &error))?;
+        match self
+            .source
+            .load_asset(file)
+            .filter(|_| self.faults.is_none())
+        {
+            Some(loading) => Asset::of_engine(file, bytes, loading).await,
+            None => Asset::decode(file, bytes),
+        }
     }
 }

@@ -7,9 +7,11 @@ use foldhash::HashMap;
 use segue_format::outline::Header;
 use segue_format::prefab::Layer;
 use segue_format::syntax::Span;
-use segue_format::{Address, Cause, ImagePath, Problem, Resolved, Severity};
+use segue_format::{Address, Cause, EntityId, FileName, Problem, Resolved, Severity};
 
+use super::cache::Weighed;
 use crate::data::DataComponent;
+use crate::stage::Failure;
 use crate::types::{ComponentIndex, Findings, Types};
 
 /// Below this many components a thread costs more than it saves.
@@ -23,8 +25,12 @@ pub(crate) struct Template {
     layers: Vec<Decoded>,
     /// By entity and top layer, the components that differ between instances of a prefab.
     localized: HashMap<(u32, u32), Part>,
-    images: BTreeMap<ImagePath, (Layer, Span)>,
+    files: Mentions,
 }
+
+/// The assets and the prefabs that are named, each with a place that names it: in a layer, or else
+/// in the scene's settings.
+type Mentions = BTreeMap<FileName, (Option<Layer>, Span)>;
 
 /// One component.
 #[derive(Default)]
@@ -59,17 +65,28 @@ impl Template {
         }
         let helpers = decode_own(&mut worker, inherited, own);
         let localized = worker.localize(&layers);
-        let mut images = BTreeMap::new();
+        let needs = resolved.outline().header.needs.iter();
+        let mut files: Mentions = needs
+            .map(|path| (FileName::asset(&path.value), (None, path.span)))
+            .collect();
         for worker in [worker].into_iter().chain(helpers) {
-            images.extend(worker.images);
+            files.extend(worker.files);
             errors.extend(worker.error);
         }
         Self {
             errors,
             layers,
             localized,
-            images,
+            files,
             resolved,
+        }
+    }
+
+    /// It, if it is fit to be played.
+    pub fn checked(mut self) -> Result<Self, Failure> {
+        match self.errors.is_empty() {
+            true => Ok(self),
+            false => Err(self.errors.swap_remove(0).into()),
         }
     }
 
@@ -98,15 +115,55 @@ impl Template {
             .map(|layer| &self.layers[layer as usize].part)
     }
 
-    /// The images that its components name.
-    pub fn images(&self) -> impl Iterator<Item = &ImagePath> {
-        self.images.keys()
+    /// The assets and the prefabs that its components and settings name.
+    pub fn files(&self) -> impl Iterator<Item = &FileName> {
+        self.files.keys()
     }
 
-    /// A problem with one of [`images`](Self::images), at a place that names it.
-    pub fn locate_image(&self, path: &ImagePath, cause: Cause) -> Problem {
-        let (layer, span) = self.images[path];
-        self.resolved.file_of(layer).file.locate(cause.at(span))
+    /// The assets that it names.
+    pub fn assets(&self) -> impl Iterator<Item = &FileName> {
+        self.files.keys().filter(|file| file.is_asset())
+    }
+
+    pub fn names(&self, file: &FileName) -> bool {
+        self.files.contains_key(file)
+    }
+
+    /// The files that the entity at `index` names.
+    pub fn files_of(&self, index: usize, types: &Types) -> impl Iterator<Item = FileName> {
+        let resolved = &self.resolved;
+        let mut worker = Worker::new(resolved, types);
+        for &top in resolved.components(&resolved.nodes()[index]) {
+            if let Part::Typed(ty, _) = self.layers[top as usize].part {
+                worker.whole(ty, top, None);
+            }
+        }
+        worker.findings.files.into_keys()
+    }
+
+    /// The scenes that come with it, and the prefabs that its actions spawn.
+    pub fn companions(&self) -> impl Iterator<Item = FileName> {
+        let scenes = self.header().with.iter();
+        let prefabs = self.files.keys().filter(|file| !file.is_asset());
+        scenes
+            .map(|name| FileName::Scene(name.value.clone()))
+            .chain(prefabs.cloned())
+    }
+
+    /// A problem with one of its [`assets`](Self::assets), at a place that names it.
+    pub fn locate(&self, asset: &FileName, cause: Cause) -> Problem {
+        let (layer, span) = self.files[asset];
+        let outline = layer.map_or(self.resolved.outline(), |layer| {
+            self.resolved.file_of(layer)
+        });
+        outline.file.locate(cause.at(span))
+    }
+}
+
+impl Weighed for Template {
+    fn weight(&self) -> u64 {
+        let text = self.resolved.outline().file.text.len();
+        (text + 200 * self.resolved.nodes().len() + 150 * self.layers.len()) as u64
     }
 }
 
@@ -141,7 +198,7 @@ struct Worker<'a> {
     resolved: &'a Resolved,
     types: &'a Types,
     findings: Findings,
-    images: BTreeMap<ImagePath, (Layer, Span)>,
+    files: Mentions,
     /// The first. The checks find the rest.
     error: Option<Problem>,
 }
@@ -152,7 +209,7 @@ impl<'a> Worker<'a> {
             resolved,
             types,
             findings: Findings::default(),
-            images: BTreeMap::new(),
+            files: Mentions::new(),
             error: None,
         }
     }
@@ -171,12 +228,12 @@ impl<'a> Worker<'a> {
             _ => self.types.default_of(ty),
         };
         self.findings.address = false;
-        let known_images = self.findings.images.len();
+        let known_files = self.findings.files.len();
         if !self.decode(ty, layer, &mut *value, None) {
             return Decoded::default();
         }
-        for (path, span) in &self.findings.images[known_images..] {
-            self.images.insert(path.clone(), (layer, *span));
+        for (file, span) in &self.findings.files[known_files..] {
+            self.files.insert(file.clone(), (Some(layer), *span));
         }
         let local = below.is_some_and(|below| below.local)
             || self.findings.address && index < self.resolved.inherited_layers();
@@ -184,6 +241,26 @@ impl<'a> Worker<'a> {
             part: Part::Typed(ty, value),
             local,
         }
+    }
+
+    /// Decodes the layer `top` and all below it, with the addresses that they mean to `entity`.
+    fn whole(
+        &mut self,
+        ty: ComponentIndex,
+        top: u32,
+        entity: Option<&EntityId>,
+    ) -> Box<dyn Reflect> {
+        let resolved = self.resolved;
+        let mut value = self.types.default_of(ty);
+        for layer in resolved.stack(top) {
+            let localize = |address: &mut Address| {
+                entity
+                    .into_iter()
+                    .for_each(|entity| resolved.localize(address, layer, entity));
+            };
+            self.decode(ty, layer, &mut *value, Some(&localize));
+        }
+        value
     }
 
     fn decode(
@@ -250,15 +327,7 @@ impl<'a> Worker<'a> {
                 else {
                     continue;
                 };
-                let mut value = self.types.default_of(ty);
-                for layer in resolved.stack(top) {
-                    self.decode(
-                        ty,
-                        layer,
-                        &mut *value,
-                        Some(&|address| resolved.localize(address, layer, id)),
-                    );
-                }
+                let value = self.whole(ty, top, Some(id));
                 localized.insert((index as u32, top), Part::Typed(ty, value));
             }
         }

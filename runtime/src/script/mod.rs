@@ -4,7 +4,6 @@
 //! frame that takes it up.
 
 mod expect;
-mod faults;
 mod program;
 mod run;
 

@@ -27,11 +27,6 @@ impl Program for Segue {
     }
 
     fn set_key(&self, world: &mut World, key: &str, down: bool) {
-        let mut input = world.resource_mut::<Input>();
-        if down {
-            input.press(key)
-        } else {
-            input.release(key)
-        }
+        world.resource_mut::<Input>().set(key, down);
     }
 }

@@ -9,11 +9,10 @@ use bevy_math::Vec2;
 use bevy_transform::components::GlobalTransform;
 use segue_format::{Address, Cause, FileName, KEYS, Noun, SceneName};
 
-use super::faults::{Fault, Faults};
 use super::{Program, Step};
 use crate::components::{Button, Views};
 use crate::input::Input;
-use crate::load::{Loader, Threads};
+use crate::load::{Fault, Faults, Loader, Threads};
 use crate::scene::Owner;
 use crate::setup::Settings;
 use crate::stage::{Action, Handle, SceneEvent, Stage};
@@ -43,8 +42,8 @@ impl Run {
         scene: Option<SceneName>,
     ) -> Result<Self, String> {
         let (mut world, mut segue) = program.prepare()?;
-        let faults = Arc::new(Faults::new(segue.source.clone()));
-        (segue.source, segue.threads) = (faults.clone(), Threads::InFrame);
+        let faults = Arc::<Faults>::default();
+        (segue.faults, segue.threads) = (Some(faults.clone()), Threads::InFrame);
         segue.project.start = scene.or(segue.project.start);
         let start = segue
             .install(&mut world)
@@ -94,6 +93,16 @@ impl Run {
         self.world.resource_mut::<Stage>().request(action)
     }
 
+    /// Drops a scene, a prefab or an asset from the cache, and has its later loads take so many frames.
+    pub fn delay(&mut self, name: &str, frames: u32) {
+        self.fault(name, |fault| fault.frames = frames);
+    }
+
+    /// Drops it from the cache, and has its later loads fail or not.
+    pub fn fail(&mut self, name: &str, fails: bool) {
+        self.fault(name, |fault| fault.fails = fails);
+    }
+
     /// The stage.
     pub fn stage(&self) -> &Stage {
         self.world.resource()
@@ -113,8 +122,8 @@ impl Run {
                 crate::live::merge(&mut self.world, entity, component)
                     .map_err(|error| error.cause().message())?;
             }
-            Step::Delay(name, frames) => self.fault(name, |fault| fault.frames = *frames),
-            Step::Fail(name) => self.fault(name, |fault| fault.fails = true),
+            Step::Delay(name, frames) => self.delay(name, *frames),
+            Step::Fail(name) => self.fail(name, true),
             Step::Allow(scene) => self.newest(scene)?.allow(),
             Step::Cancel(scene) => self.newest(scene)?.cancel(),
             Step::Relaunch => {
@@ -157,6 +166,7 @@ impl Run {
             FileName::Scene(name.into()),
             FileName::Prefab(name.into()),
             FileName::Image(name.into()),
+            FileName::asset(name),
         ] {
             loader.forget(&file);
         }
@@ -184,9 +194,5 @@ fn screen_position(
     places: Query<(&Owner, &GlobalTransform)>,
 ) -> Option<Vec2> {
     let (&owner, global) = places.get(entity).ok()?;
-    Some(
-        views
-            .to_screen(views.pins().get(&entity), owner, global)
-            .translation,
-    )
+    Some(views.projector()(entity, owner, global).0.translation)
 }

@@ -1,10 +1,26 @@
 //! Despawns children first and last child first, which Bevy does in constant time for each.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 
 use crate::components::unparented;
 use crate::directory::Directory;
-use crate::scene::{Kept, Members, Owner};
+use crate::scene::{Kept, Members, Owner, Scene};
+
+/// Has an entity, and all under it, despawned near the end of this frame. Until then every system
+/// still finds it, and marking it twice does no harm.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct DespawnLater;
+
+pub(crate) fn despawn_marked(world: &mut World) {
+    let marked = |marked: Query<Entity, (With<DespawnLater>, Without<Scene>, Allow<Disabled>)>| {
+        Vec::from_iter(&marked)
+    };
+    for entity in world.run_system_cached(marked).into_iter().flatten().rev() {
+        despawn_tree(world, entity);
+    }
+}
 
 /// Despawns a scene with all that it owns.
 pub(crate) fn unload(world: &mut World, scene: Entity) {
@@ -52,7 +68,8 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
                 let place = unparented(world, child);
                 world.entity_mut(child).remove::<ChildOf>().insert(place);
             }
-            Some(child) if world.entities().contains_spawned(child) && !above.contains(&child) => {
+            // Coming back to the root means that the game has made a loop of parents.
+            Some(child) if world.entities().contains_spawned(child) && child != root => {
                 above.push(entity);
                 current = Some(child);
             }

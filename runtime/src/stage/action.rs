@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 use bevy_reflect::Reflect;
-use segue_format::{Address, SceneName, TransitionName, Value};
+use segue_format::{Address, EntityId, PrefabName, SceneName, TransitionName, Value};
 
 use crate::types::Inline;
 
@@ -44,6 +44,15 @@ pub enum Action {
     },
     /// Loads a scene without entering it, so that entering it needs no wait.
     Preload(SceneName),
+    /// Puts an instance of a prefab into the asker's scene, or else into the top main one.
+    Spawn {
+        /// The prefab.
+        prefab: PrefabName,
+        /// Where, as that scene's file would write it.
+        position: Vec2,
+        /// The id to find it by. It gets one of its own if left out.
+        id: Option<EntityId>,
+    },
     /// Despawns an entity and its children.
     Destroy(Address),
     /// Sends a message to the game's systems.
@@ -61,6 +70,8 @@ pub struct Entry {
     pub at: Option<Arrival>,
     /// One of the project's transitions. The scene's own if left out.
     pub transition: Option<TransitionName>,
+    /// A scene to show above everything while this one loads or is held.
+    pub loading: Option<SceneName>,
     /// Components to put on the scene itself.
     pub state: Vec<Value>,
     /// Stop once it is loaded, until the game allows it to go on.
@@ -102,6 +113,19 @@ impl Entry {
             ..self
         }
     }
+
+    /// Shows this scene while the load is unfinished or held.
+    pub fn loading(self, scene: &str) -> Self {
+        Self {
+            loading: Some(scene.into()),
+            ..self
+        }
+    }
+
+    /// Stops once it is loaded, until the game [allows](super::Handle::allow) it to go on.
+    pub fn held(self) -> Self {
+        Self { hold: true, ..self }
+    }
 }
 
 impl Action {
@@ -129,6 +153,15 @@ impl Action {
             scene: scene.into(),
             offset: Vec2::ZERO,
             hold: false,
+        }
+    }
+
+    /// `Spawn(prefab: …, position: …)`.
+    pub fn spawn(prefab: &str, position: Vec2) -> Self {
+        Self::Spawn {
+            prefab: prefab.into(),
+            position,
+            id: None,
         }
     }
 

@@ -30,8 +30,8 @@ pub(super) fn validate(world: &World, action: &Action, batch: &Batch) -> Result<
     };
     let scene = batch
         .iter()
-        .find(|(name, _)| at.scene.as_ref().is_none_or(|scene| scene == name));
-    match scene.map(|(_, template)| template.resolved.nodes()) {
+        .find(|ready| at.scene.as_ref().is_none_or(|scene| *scene == ready.name));
+    match scene.map(|ready| ready.template.resolved.nodes()) {
         Some(nodes) if nodes.contains_key(&at.id) => Ok(()),
         nodes => {
             let known = nodes.into_iter().flat_map(|nodes| nodes.keys());
@@ -52,6 +52,7 @@ pub(super) fn enter(world: &mut World, action: &Action, level: usize) {
         .and_then(|at| crate::find(world, at.0.clone()))
         .map(|at| world_position(world, at));
     let travelers = arriving_travelers(world, level);
+    components::cut_cameras(world, level);
     let Some(destination) = destination else {
         return;
     };
@@ -82,6 +83,7 @@ pub(super) fn resume(world: &mut World, action: &Action, level: usize) {
         .collect::<Vec<_>>()
     {
         place_in_world(world, back.traveler, back.position);
+        components::cut_cameras(world, level);
     }
     arriving_travelers(world, level);
     components::settle(world);
@@ -121,7 +123,7 @@ fn put_state(world: &mut World, state: &[Value], level: usize) {
     };
     for component in state {
         if let Err(error) = live::merge(world, scene, component) {
-            super::perform::report(world, error.cause().clone());
+            super::report(world, error.cause().clone());
         }
     }
 }

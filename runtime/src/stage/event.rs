@@ -9,7 +9,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use segue_format::SceneName;
 
-use super::Failure;
+use super::{Failure, Handle};
+use crate::scene::Owner;
 
 /// Something happened to a scene.
 #[derive(Event, Message, Clone, Debug, PartialEq)]
@@ -20,6 +21,29 @@ pub struct SceneEvent {
     pub scene: SceneName,
     /// The cause, for [`EventKind::Failed`].
     pub failure: Option<Failure>,
+    /// The scene as an owner of entities, for `Loaded`, `Unloading`, `Paused`, `Resumed` and `Resized`.
+    pub owner: Option<Owner>,
+    /// The request, for `Loading`, `Progress`, `Failed` and `Cancelled`.
+    pub request: Option<Handle>,
+}
+
+impl SceneEvent {
+    pub(super) fn new(kind: EventKind, scene: SceneName) -> Self {
+        Self {
+            kind,
+            scene,
+            failure: None,
+            owner: None,
+            request: None,
+        }
+    }
+
+    pub(super) fn of(self, request: &Handle) -> Self {
+        Self {
+            request: Some(request.clone()),
+            ..self
+        }
+    }
 }
 
 /// The things that happen to scenes.
@@ -28,6 +52,8 @@ pub enum EventKind {
     /// A request for it has been taken up.
     #[default]
     Loading,
+    /// More of its files have been loaded.
+    Progress,
     /// All its entities are there and placed.
     Loaded,
     /// It is about to go. An observer can still read its entities.
@@ -38,6 +64,8 @@ pub enum EventKind {
     Paused,
     /// It is on top again.
     Resumed,
+    /// The window has another size.
+    Resized,
     /// A request could not be met.
     Failed,
     /// A request was cancelled or superseded.

@@ -1,12 +1,16 @@
 //! Following a request after it has been made.
 
+use std::future::poll_fn;
+use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Poll, Waker};
 
+use bevy_ecs::entity::Entity;
 use bevy_reflect::Reflect;
-use segue_format::{Cause, Problem, SceneName};
 
-use super::Action;
+use super::{Action, Failure};
 use crate::directory::Asker;
+use crate::load::{Progress, Tally};
 
 /// How far a request has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -26,27 +30,22 @@ pub enum Status {
     Cancelled,
 }
 
-/// Why a request could not be met.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Failure {
-    /// Something that the request names is wrong.
-    #[error("{}", .0.message())]
-    Named(Cause),
-    /// A file is broken, or names something that is missing.
-    #[error(transparent)]
-    File(#[from] Problem),
-    /// `Pop` was asked for with nothing below.
-    #[error("the last level cannot be popped")]
-    LastLevel,
-    /// `Remove` named a level's main scene.
-    #[error("\"{0}\" is a main scene, and only added scenes can be removed")]
-    MainScene(SceneName),
-    /// The request acts on the top level, and there is none.
-    #[error("no scene has been entered yet")]
-    EmptyStage,
-}
-
 /// A request that has been made. Dropping it does not cancel the request.
+///
+/// It can be polled in a system, or sent to any thread and awaited there, for its final status.
+/// Frames have to go on meanwhile.
+///
+/// ```
+/// # use segue::{Handle, Status};
+/// # async fn a_key_is_pressed() {}
+/// // `request` was made with `hold: true`.
+/// async fn enter_on_a_key(request: Handle) -> bool {
+///     request.ready().await;
+///     a_key_is_pressed().await;
+///     request.allow();
+///     request.await == Status::Active
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Handle(Arc<Request>);
 
@@ -54,16 +53,19 @@ pub struct Handle(Arc<Request>);
 struct Request {
     action: Action,
     asker: Option<Asker>,
-    progress: Mutex<Progress>,
+    tally: Arc<Tally>,
+    state: Mutex<State>,
 }
 
 #[derive(Debug, Default)]
-struct Progress {
+struct State {
     status: Status,
     failure: Option<Failure>,
+    spawned: Option<Entity>,
     finished: bool,
     allowed: bool,
     withdrawn: bool,
+    waiting: Vec<Waker>,
 }
 
 impl PartialEq for Handle {
@@ -73,20 +75,27 @@ impl PartialEq for Handle {
     }
 }
 
+impl IntoFuture for Handle {
+    type Output = Status;
+    type IntoFuture = Pin<Box<dyn Future<Output = Status> + Send>>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move { self.until(|_| false).await })
+    }
+}
+
 impl Handle {
     pub(super) fn new(action: Action, asker: Option<Asker>) -> Self {
         Self(Arc::new(Request {
             action,
             asker,
-            progress: Mutex::default(),
+            tally: Arc::default(),
+            state: Mutex::default(),
         }))
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.0
-            .progress
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// What was asked for.
@@ -96,47 +105,101 @@ impl Handle {
 
     /// How far it has come.
     pub fn status(&self) -> Status {
-        self.progress().status
+        self.state().status
+    }
+
+    /// How much of it has been loaded. It is complete from `Ready` on.
+    pub fn progress(&self) -> Progress {
+        self.0.tally.progress()
     }
 
     /// Whether its status is final.
     pub fn is_finished(&self) -> bool {
-        self.progress().finished
+        self.state().finished
     }
 
     /// Why it failed, if it did.
     pub fn failure(&self) -> Option<Failure> {
-        self.progress().failure.clone()
+        self.state().failure.clone()
+    }
+
+    /// The root of what a `Spawn` has spawned.
+    pub fn spawned(&self) -> Option<Entity> {
+        self.state().spawned
     }
 
     /// Lets a request with `hold: true` go on once it is ready.
     pub fn allow(&self) {
-        self.progress().allowed = true;
+        self.state().allowed = true;
     }
 
     /// Cancels the request at the start of the next frame, unless it has taken effect.
     pub fn cancel(&self) {
-        self.progress().withdrawn = true;
+        self.state().withdrawn = true;
+    }
+
+    /// Waits until it is `Ready`, or has ended.
+    pub async fn ready(&self) -> Status {
+        self.until(|status| status == Status::Ready).await
+    }
+
+    /// Waits for a status that is `enough`, or final.
+    async fn until(&self, enough: fn(Status) -> bool) -> Status {
+        poll_fn(|context| {
+            let mut state = self.state();
+            if state.finished || enough(state.status) {
+                return Poll::Ready(state.status);
+            }
+            state
+                .waiting
+                .retain(|waker| !waker.will_wake(context.waker()));
+            state.waiting.push(context.waker().clone());
+            Poll::Pending
+        })
+        .await
     }
 
     pub(super) fn asker(&self) -> Option<&Asker> {
         self.0.asker.as_ref()
     }
 
+    pub(super) fn tally(&self) -> Arc<Tally> {
+        self.0.tally.clone()
+    }
+
     pub(super) fn is_held(&self) -> bool {
-        self.action().holds() && !self.progress().allowed
+        self.action().holds() && !self.state().allowed
     }
 
     pub(super) fn is_withdrawn(&self) -> bool {
-        self.progress().withdrawn
+        self.state().withdrawn
+    }
+
+    pub(super) fn set_spawned(&self, root: Entity) {
+        self.state().spawned = Some(root);
     }
 
     pub(super) fn advance(&self, status: Status) {
-        self.progress().status = status;
+        self.set(status, |_| {});
     }
 
     pub(super) fn finish(&self, status: Status, failure: Option<Failure>) {
-        let mut progress = self.progress();
-        (progress.status, progress.failure, progress.finished) = (status, failure, true);
+        self.set(status, |state| {
+            (state.failure, state.finished) = (failure, true)
+        });
+    }
+
+    fn set(&self, status: Status, also: impl FnOnce(&mut State)) {
+        if status != Status::Loading {
+            self.0
+                .tally
+                .close(matches!(status, Status::Ready | Status::Active));
+        }
+        let mut state = self.state();
+        state.status = status;
+        also(&mut state);
+        let waiting = std::mem::take(&mut state.waiting);
+        drop(state);
+        waiting.into_iter().for_each(Waker::wake);
     }
 }

@@ -3,12 +3,13 @@
 //! It touches no world and no file. Whoever drives it calls [`Machine::begin_frame`], then does
 //! each step that [`Machine::next_step`] gives, reporting loads as they end.
 
-use indexmap::IndexMap;
-use segue_format::{Cause, Noun, SceneName, Transition, TransitionName};
+use segue_format::{FileName, SceneName};
 
-use super::curtain::{Curtain, Manner, Motion};
-use super::queue::{Phase, Queue};
-use super::stack::{Loaded, Stack, Step};
+use super::curtain::{Curtain, Motion};
+use super::queue::{Phase, Queue, Screen};
+use super::repertoire::Repertoire;
+use super::stack::{Loaded, Stack};
+use super::step::Step;
 use super::{Action, EventKind, Failure, Handle, SceneEvent, Status};
 
 #[derive(Debug, Default)]
@@ -16,12 +17,12 @@ pub(super) struct Machine {
     pub queue: Queue,
     pub stack: Stack,
     pub curtain: Option<Curtain>,
-    transitions: IndexMap<TransitionName, Transition>,
-    frame_seconds: f32,
+    pub repertoire: Repertoire,
+    pub frame_seconds: f32,
 }
 
 /// What one look at a request came to.
-enum Turn {
+pub(super) enum Turn {
     /// Nothing can be done for it just now.
     Waits,
     MovesOn,
@@ -29,13 +30,6 @@ enum Turn {
 }
 
 impl Machine {
-    pub fn new(transitions: IndexMap<TransitionName, Transition>) -> Self {
-        Self {
-            transitions,
-            ..Self::default()
-        }
-    }
-
     pub fn begin_frame(&mut self, seconds: f32) {
         self.frame_seconds = seconds;
         self.queue.admit();
@@ -45,9 +39,22 @@ impl Machine {
     }
 
     /// Says how a [`Step::Load`] or a [`Step::Validate`] ended.
-    pub fn report(&mut self, request: &Handle, result: Result<Loaded, Failure>) {
+    pub fn report(&mut self, load: &Handle, result: Result<Loaded, Failure>) {
+        let Some(pending) = self.queue.find(load) else {
+            return;
+        };
+        match (result, &mut pending.screen) {
+            (Err(failure), _) => pending.phase = Phase::Over(Err(failure)),
+            (Ok(loaded), Some(screen)) if screen.load == *load => screen.loaded = Some(loaded),
+            (Ok(_), _) if matches!(pending.phase, Phase::Over(_)) => {}
+            (Ok(loaded), _) => pending.phase = Phase::Loaded(loaded),
+        }
+    }
+
+    /// Says how a [`Step::Act`] ended.
+    pub fn conclude(&mut self, request: &Handle, result: Result<Status, Failure>) {
         if let Some(pending) = self.queue.find(request) {
-            pending.phase = Phase::Reported(result);
+            pending.phase = Phase::Over(result);
         }
     }
 
@@ -63,13 +70,23 @@ impl Machine {
         self.stack.steps.pop_front()
     }
 
+    /// Cancels every request, ends the transition, and unloads everything.
+    pub fn tear_down(&mut self) {
+        self.queue.admit();
+        while self.queue.len() > 0 {
+            self.end(0, Status::Cancelled, None);
+        }
+        self.end_transition();
+        self.stack.clear();
+    }
+
     /// Whether nothing more will happen unless a held request is allowed or a new one is made.
     pub fn is_settled(&self) -> bool {
         let at_rest = |index| match self.queue[index].phase {
             _ if self.queue[index].is_doomed() => false,
             Phase::Waiting => self.must_wait(index),
             Phase::Ready(_) => self.queue[index].request.is_held(),
-            Phase::Loading | Phase::Reported(_) => false,
+            Phase::Busy | Phase::Loaded(_) | Phase::Over(_) => false,
         };
         !self.queue.has_news()
             && self.curtain.as_ref().is_none_or(Curtain::is_closed)
@@ -88,17 +105,17 @@ impl Machine {
 
     fn turn(&mut self, index: usize) -> Result<Turn, Failure> {
         let pending = &self.queue[index];
-        if pending.is_doomed() {
-            return Ok(Turn::Ends(Status::Cancelled));
-        }
         match &pending.phase {
+            &Phase::Over(Ok(status)) => Ok(Turn::Ends(status)),
+            _ if pending.is_doomed() => Ok(Turn::Ends(Status::Cancelled)),
+            Phase::Over(Err(failure)) => Err(failure.clone()),
             Phase::Waiting if self.must_wait(index) => Ok(Turn::Waits),
             Phase::Waiting => self.take_up(index),
-            Phase::Reported(result) => self.make_ready(index, result.clone()?),
-            Phase::Loading | Phase::Ready(_) if pending.action().swaps() => {
-                Ok(self.approach_swap(index))
+            Phase::Loaded(loaded) if !pending.lacks_its_screen() => {
+                self.make_ready(index, loaded.clone())
             }
-            Phase::Loading | Phase::Ready(_) => Ok(self.land(index)),
+            _ if pending.action().swaps() => Ok(self.approach_swap(index)),
+            _ => Ok(self.land(index)),
         }
     }
 
@@ -114,9 +131,18 @@ impl Machine {
         let request = self.queue[index].request.clone();
         let main = self.stack.top_scene().cloned().ok_or(Failure::EmptyStage);
         match request.action() {
-            Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
-                self.stack.steps.push_back(Step::Act(request));
+            Action::Destroy(address)
+                if self.queue.withdraw(index, |other| other.spawns(address)) =>
+            {
                 Ok(Turn::Ends(Status::Active))
+            }
+            Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
+                Ok(self.hand_out(index, Step::Act(request)))
+            }
+            Action::Spawn { prefab, .. } => {
+                request.advance(Status::Loading);
+                let file = FileName::Prefab(prefab.clone());
+                Ok(self.hand_out(index, Step::Load(request, file)))
             }
             Action::Remove(scene) => {
                 self.stack.remove(scene)?;
@@ -145,131 +171,77 @@ impl Machine {
         }
     }
 
-    /// Sets a request on its way to `scene`.
-    fn start(&mut self, index: usize, scene: SceneName) -> Result<Turn, Failure> {
-        let transition = self.transition(self.queue[index].action().transition())?;
-        let pending = &mut self.queue[index];
-        pending.phase = Phase::Loading;
-        pending.scene = Some(scene.clone());
-        pending.level = self.stack.top();
-        pending.transition = transition;
-        let request = pending.request.clone();
-        if matches!(request.action(), Action::Pop { .. }) {
-            self.stack.steps.push_back(Step::Validate(request));
-        } else {
-            request.advance(Status::Loading);
-            self.stack.announce(EventKind::Loading, scene.clone());
-            self.stack.steps.push_back(Step::Load(request, scene));
-        }
-        Ok(Turn::MovesOn)
+    /// Has a request wait for the report of a step.
+    fn hand_out(&mut self, index: usize, step: Step) -> Turn {
+        self.queue[index].phase = Phase::Busy;
+        self.stack.steps.push_back(step);
+        Turn::MovesOn
     }
 
-    fn transition(&self, name: Option<&TransitionName>) -> Result<Option<Transition>, Failure> {
-        let Some(name) = name else { return Ok(None) };
-        let unknown = || Cause::unknown(Noun::Transition, name, self.transitions.keys());
-        let transition = self.transitions.get(name).ok_or_else(unknown);
-        Ok(Some(transition.map_err(Failure::Named)?.clone()))
+    /// Sets a request on its way to `scene`.
+    fn start(&mut self, index: usize, scene: SceneName) -> Result<Turn, Failure> {
+        let pending = &mut self.queue[index];
+        pending.plan = self.repertoire.plan(pending.action().transition())?;
+        pending.scene = Some(scene.clone());
+        pending.level = self.stack.top();
+        let request = pending.request.clone();
+        if matches!(request.action(), Action::Pop { .. }) {
+            return Ok(self.hand_out(index, Step::Validate(request)));
+        }
+        request.advance(Status::Loading);
+        self.stack
+            .announce(SceneEvent::new(EventKind::Loading, scene.clone()).of(&request));
+        if let Some(screen) = request
+            .action()
+            .entry()
+            .and_then(|entry| entry.loading.clone())
+        {
+            let load = Handle::new(Action::Preload(screen.clone()), None);
+            self.stack
+                .steps
+                .push_back(Step::Load(load.clone(), FileName::Scene(screen)));
+            pending.screen = Some(Screen { load, loaded: None });
+        }
+        Ok(self.hand_out(index, Step::Load(request, FileName::Scene(scene))))
     }
 
     fn make_ready(&mut self, index: usize, loaded: Loaded) -> Result<Turn, Failure> {
-        let pending = &self.queue[index];
+        let pending = &mut self.queue[index];
         if matches!(pending.action(), Action::Preload(_)) {
             return Ok(Turn::Ends(Status::Ready));
         }
         // The first scene of a game has nothing to give way to it.
         let leaves_a_scene = pending.action().swaps() && self.stack.top().is_some();
-        if leaves_a_scene && pending.transition.is_none() {
-            self.queue[index].transition = self.transition(loaded.transition.as_ref())?;
+        if leaves_a_scene && pending.plan.is_none() {
+            pending.plan = self.repertoire.plan(loaded.transition.as_ref())?;
         }
-        self.queue[index].request.advance(Status::Ready);
-        self.queue[index].phase = Phase::Ready(loaded);
+        pending.request.advance(Status::Ready);
+        pending.phase = Phase::Ready(loaded);
         Ok(Turn::MovesOn)
     }
 
-    /// Puts an `Add` into its level once it is ready.
+    /// Puts an `Add` into its level, or a `Spawn` into its scene, once it is ready.
     fn land(&mut self, index: usize) -> Turn {
         let pending = &self.queue[index];
-        let Some((loaded, level)) = pending.ready().zip(pending.level) else {
-            return Turn::Waits;
-        };
-        self.stack.add(&pending.request, level, loaded.clone());
-        Turn::Ends(Status::Active)
-    }
-
-    /// Takes over a running transition or starts the request's own, and swaps when it allows.
-    fn approach_swap(&mut self, index: usize) -> Turn {
-        let pending = &self.queue[index];
-        let scene = pending.scene.clone().unwrap_or_default();
-        let ready = pending.ready().cloned();
-        let ours = Motion::Closing(pending.request.clone());
-        if let Some(curtain) = &mut self.curtain {
-            if curtain.motion == Motion::Opening {
-                (curtain.motion, curtain.scene) = (ours, scene);
-                return Turn::MovesOn;
+        match (pending.ready(), pending.level) {
+            (None, _) => Turn::Waits,
+            (Some(_), None) => self.hand_out(index, Step::Act(pending.request.clone())),
+            (Some(loaded), Some(level)) => {
+                self.stack.add(&pending.request, level, loaded.clone());
+                Turn::Ends(Status::Active)
             }
-            let Some(loaded) = ready.filter(|_| curtain.motion == ours && curtain.is_closed())
-            else {
-                return Turn::Waits;
-            };
-            // The swap's frame stays fully covered, however long it is.
-            curtain.moved = true;
-            return self.swap(index, loaded);
-        }
-        let transition = pending.transition.clone().unwrap_or_default();
-        match (Manner::of(&transition), ready) {
-            (Manner::Cover, _) => {
-                self.raise(Curtain::new(transition, scene, ours));
-                Turn::MovesOn
-            }
-            (Manner::Blend, Some(loaded)) => {
-                self.raise(Curtain::new(transition, scene, Motion::Blending));
-                self.stack.steps.push_back(Step::Freeze);
-                self.swap(index, loaded)
-            }
-            (Manner::Cut, Some(loaded)) => self.swap(index, loaded),
-            (Manner::Blend | Manner::Cut, None) => Turn::Waits,
         }
     }
 
-    fn raise(&mut self, curtain: Curtain) {
-        self.stack
-            .announce(EventKind::TransitionStarted, curtain.scene.clone());
-        self.curtain = Some(curtain);
-    }
-
-    fn swap(&mut self, index: usize, loaded: Loaded) -> Turn {
-        self.stack.swap(&self.queue[index].request, loaded);
-        if let Some(curtain) = &self.curtain {
-            self.stack
-                .announce(EventKind::TransitionSwapped, curtain.scene.clone());
-        }
-        // What was still loading for a level that has been popped has nowhere to land.
-        let top = self.stack.top();
-        self.queue
-            .withdraw(index, |other| other.action().builds() && other.level > top);
-        Turn::Ends(Status::Active)
-    }
-
-    fn move_curtain(&mut self) -> bool {
-        let Some(curtain) = self.curtain.as_mut().filter(|curtain| !curtain.moved) else {
-            return false;
-        };
-        curtain.advance(self.frame_seconds);
-        if let Some(curtain) = self.curtain.take_if(|curtain| curtain.is_over()) {
-            self.stack
-                .announce(EventKind::TransitionEnded, curtain.scene);
-        }
-        true
-    }
-
-    /// However a request ends, a curtain that was closing for it opens.
+    /// However a request ends, its loading screen goes, and a curtain that was closing for it opens.
     fn end(&mut self, index: usize, status: Status, failure: Option<Failure>) {
         let Some(pending) = self.queue.remove(index) else {
             return;
         };
-        pending.request.finish(status, failure.clone());
+        pending.finish(status, failure.clone());
+        self.stack.lower_screen(&pending.request);
         if let Some(curtain) = &mut self.curtain
-            && curtain.motion == Motion::Closing(pending.request)
+            && curtain.motion == Motion::Closing(pending.request.clone())
         {
             curtain.motion = Motion::Opening;
         }
@@ -278,14 +250,8 @@ impl Machine {
             Status::Cancelled => EventKind::Cancelled,
             _ => return,
         };
-        let scene = pending
-            .scene
-            .or_else(|| self.stack.top_scene().cloned())
-            .unwrap_or_default();
-        self.stack.steps.push_back(Step::Announce(SceneEvent {
-            kind,
-            scene,
-            failure,
-        }));
+        let scene = pending.scene.or_else(|| self.stack.top_scene().cloned());
+        let event = SceneEvent::new(kind, scene.unwrap_or_default()).of(&pending.request);
+        self.stack.announce(SceneEvent { failure, ..event });
     }
 }

@@ -1,32 +1,46 @@
 //! The stage: a stack of levels, and the requests that change it.
 //!
-//! `machine` holds the rules, over a `queue` of requests, a `stack` of levels and a `curtain`. It
-//! only decides. `perform` does what it decides to the world.
+//! `machine` and `swap` hold the rules, over a `queue` of requests, a `stack` of levels and a
+//! `curtain`. They only decide. `perform` does each `step` that they decide to the world, with
+//! `loads`, `arrive`, `act` and `announce`.
 
+mod act;
 mod action;
+mod announce;
 mod arrive;
 mod curtain;
 mod event;
+mod failure;
 mod handle;
+mod loads;
 mod machine;
 mod perform;
 mod queue;
+mod repertoire;
 mod stack;
+mod step;
+mod swap;
 
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 use foldhash::HashMap;
-use segue_format::{Project, SceneName};
+use segue_format::SceneName;
 
 pub use self::action::{Action, Arrival, Entry};
+pub(crate) use self::announce::report;
 pub use self::curtain::Curtain;
 pub use self::event::{Emitted, EventKind, SceneEvent};
-pub use self::handle::{Failure, Handle, Status};
+pub use self::failure::Failure;
+pub use self::handle::{Handle, Status};
 use self::machine::Machine;
-pub(crate) use self::perform::{report, run_requests};
+pub(crate) use self::perform::run_requests;
+pub use self::perform::tear_down;
+use self::repertoire::Repertoire;
 pub use self::stack::Level;
 use crate::directory::Asker;
-use crate::draw::DrawList;
+use crate::draw::{DrawList, Effects};
 use crate::scene::Activity;
+use crate::setup::Settings;
 
 /// Takes requests, and tells what is on stage.
 ///
@@ -42,25 +56,37 @@ use crate::scene::Activity;
 #[derive(Resource)]
 pub struct Stage {
     machine: Machine,
-    loads: Vec<perform::Load>,
+    loads: Vec<loads::Load>,
     /// What `at` has moved in pushed levels, for `Pop` to put back.
     returns: Vec<arrive::Return>,
     /// The old scene's last picture, during a blend.
     pub(crate) frozen: Option<std::sync::Arc<DrawList>>,
     /// The newest request to load each scene.
     newest: HashMap<SceneName, Handle>,
+    newest_load: Option<Handle>,
+    pub(crate) screen: Vec2,
+    window_size: Vec2,
     quit: bool,
 }
 
 impl Stage {
-    pub(crate) fn new(project: &Project) -> Self {
-        let machine = Machine::new(project.transitions.clone());
+    pub(crate) fn new(settings: &Settings, effects: Effects) -> Self {
+        let transitions = settings.0.transitions.clone();
         Self {
-            machine,
+            machine: Machine {
+                repertoire: Repertoire {
+                    transitions,
+                    effects,
+                },
+                ..Machine::default()
+            },
             loads: Vec::new(),
             returns: Vec::new(),
             frozen: None,
             newest: HashMap::default(),
+            newest_load: None,
+            screen: settings.screen(),
+            window_size: settings.screen(),
             quit: false,
         }
     }
@@ -77,14 +103,36 @@ impl Stage {
 
     fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
         let request = self.machine.queue.submit(action, asker);
-        if let Some(scene) = request
-            .action()
+        let action = request.action();
+        if let Some(scene) = action
             .scene()
-            .filter(|_| !matches!(request.action(), Action::Remove(_)))
+            .filter(|_| !matches!(action, Action::Remove(_)))
         {
             self.newest.insert(scene.clone(), request.clone());
+            self.newest_load = Some(request.clone());
         }
         request
+    }
+
+    /// For a scene's `preload`, which must not come before a request that someone has made.
+    fn preload(&mut self, scene: SceneName) {
+        let request = self
+            .machine
+            .queue
+            .submit(Action::Preload(scene.clone()), None);
+        if self.newest.get(&scene).is_none_or(Handle::is_finished) {
+            self.newest.insert(scene, request);
+        }
+    }
+
+    /// The request whose loading screen is shown, or else the newest that names a scene to load.
+    pub fn newest_load(&self) -> Option<&Handle> {
+        self.loading_screen().or(self.newest_load.as_ref())
+    }
+
+    /// The request whose loading screen is shown. That is then the last of the levels.
+    pub fn loading_screen(&self) -> Option<&Handle> {
+        self.machine.stack.screen_of.as_ref()
     }
 
     /// The newest `Go`, `Push`, `Reset`, `Add` or `Preload` of a scene, whoever made it.
@@ -99,14 +147,33 @@ impl Stage {
 
     /// Whether a scene is in the top level, which alone has time and input.
     pub fn is_running(&self, scene: &SceneName) -> bool {
-        self.machine.stack.top_has(scene)
+        self.levels()
+            .last()
+            .is_some_and(|last| last.scenes.contains(scene))
     }
 
-    /// Whether an overlay has paused the level that is shown under it.
+    /// Whether an overlay or a loading screen has paused the game under it.
     pub fn is_under_overlay(&self) -> bool {
-        self.levels()
-            .iter()
-            .any(|level| level.activity == Activity::Paused)
+        let is_paused = |level: &Level| level.activity == Activity::Paused;
+        self.loading_screen().is_some() || self.levels().iter().any(is_paused)
+    }
+
+    /// Whether the top level gets input. None does during a transition, except for a loading
+    /// screen, which is above it.
+    pub fn takes_input(&self) -> bool {
+        self.curtain().is_none() || self.loading_screen().is_some()
+    }
+
+    /// The size that the host has reported for its window, or else the project's `screen`.
+    pub fn window_size(&self) -> Vec2 {
+        self.window_size
+    }
+
+    /// Reports the window's size. If it is new, the scenes hear of it at the start of the next frame.
+    pub fn resize(&mut self, size: Vec2) {
+        if size.is_finite() {
+            self.window_size = size;
+        }
     }
 
     /// The transition that is under way.

@@ -4,66 +4,77 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use segue_format::{Cause, Noun, SceneName};
+use segue_format::SceneName;
 
-use super::stack::{Loaded, Step};
-use super::{Action, Emitted, EventKind, Failure, Handle, SceneEvent, Stage, Status, arrive};
-use crate::clock::FrameTime;
+use super::announce::{self, announce, report};
+use super::stack::Loaded;
+use super::step::Step;
+use super::{Action, Handle, Stage, act, arrive, loads};
+use crate::adopt::{self, Reach};
+use crate::clock::{self, FrameTime};
 use crate::directory::Directory;
 use crate::hide::set_activity;
 use crate::host::Host;
 use crate::input::Input;
-use crate::load::{Batch, Job, Loader};
+use crate::load::{self, Batch, Loader};
 use crate::remember::{self, Memories};
 use crate::scene::Scene;
+use crate::spawn::Spot;
 use crate::{components, draw, spawn};
-
-/// The load of a request that has not ended.
-pub(super) struct Load {
-    request: Handle,
-    job: Job<Result<Batch, Failure>>,
-    batch: Batch,
-}
 
 /// The first phase of a frame: everything that the requests made so far call for.
 pub(crate) fn run_requests(world: &mut World) {
+    adopt::newcomers(world);
     world.resource_mut::<Directory>().last_frame = world.increment_change_tick();
     let seconds = world.resource::<FrameTime>().0;
     world.resource_mut::<Stage>().machine.begin_frame(seconds);
-    (0..world.resource::<Stage>().loads.len()).for_each(|index| poll(world, index));
+    for cause in world.resource_mut::<Loader>().poll_wanted() {
+        report(world, cause);
+    }
+    loads::poll_all(world);
+    perform_steps(world);
+    announce::resizes(world);
+    clock::begin_frame(world);
+}
+
+/// Empties the stage at once, outside a frame: every request is cancelled, every scene unloaded
+/// with its events and hooks, and all that is kept and remembered dropped.
+///
+/// Doing it again is harmless, and the stage takes new requests afterwards.
+pub fn tear_down(world: &mut World) {
+    if world.contains_resource::<Stage>() {
+        adopt::newcomers(world);
+        world.resource_mut::<Stage>().machine.tear_down();
+        perform_steps(world);
+        // Those that the scenes made as they went.
+        world.resource_mut::<Stage>().machine.queue.abandon();
+    }
+}
+
+fn perform_steps(world: &mut World) {
     // The stage stays in the world between steps, so that observers can make requests.
     while let Some(step) = world.resource_mut::<Stage>().machine.next_step() {
         perform(world, step);
     }
+    adopt::newcomers(world);
     spawn::despawn_strays(world);
     let mut stage = world.resource_mut::<Stage>();
-    stage.loads.retain(|load| !load.request.is_finished());
-    let in_transition = stage.curtain().is_some();
+    stage.drop_finished_loads();
     if !stage.curtain().is_some_and(|curtain| curtain.blends()) {
         stage.frozen = None;
     }
-    world.resource_mut::<Input>().muted = in_transition;
+    world.resource_mut::<Input>().muted = !world.resource::<Stage>().takes_input();
+    load::trim(world);
 }
 
 fn perform(world: &mut World, step: Step) {
+    let keeper = world.resource::<Directory>().keeper;
     match step {
-        Step::Load(request, scene) => {
-            let job = world.resource::<Loader>().load(scene);
-            let loads = &mut world.resource_mut::<Stage>().into_inner().loads;
-            loads.push(Load {
-                request,
-                job,
-                batch: Batch::new(),
-            });
-            let index = loads.len() - 1;
-            poll(world, index);
-        }
+        Step::Load(request, file) => loads::start(world, request, file),
         Step::Validate(request) => {
             let result = arrive::validate(world, request.action(), &Batch::new());
-            world
-                .resource_mut::<Stage>()
-                .machine
-                .report(&request, result.map(|()| Loaded::default()));
+            let machine = &mut world.resource_mut::<Stage>().into_inner().machine;
+            machine.report(&request, result.map(|()| Loaded::default()));
         }
         // An engine keeps the last picture itself.
         Step::Freeze if world.contains_resource::<Host>() => {}
@@ -71,15 +82,13 @@ fn perform(world: &mut World, step: Step) {
             let picture = draw::visible(world);
             world.resource_mut::<Stage>().frozen = Some(Arc::new(picture));
         }
-        Step::Unload { level, scene } => {
-            if let Some(listing) = world.resource::<Directory>().named(&scene, Some(level)) {
-                let scene = listing.entity;
-                remember::record(world, scene);
-                spawn::unload(world, scene);
-            }
-        }
+        Step::Unload { level, scene } => unload(world, level, &scene),
         Step::ForgetAll => {
-            spawn::despawn_members(world, world.resource::<Directory>().keeper);
+            adopt::within(world, keeper, Reach::Usual, |world| {
+                spawn::despawn_members(world, keeper)
+            });
+            // And what was spawned as those went.
+            spawn::despawn_members(world, keeper);
             world.resource_mut::<Stage>().returns.clear();
             world.insert_resource(Memories::default());
         }
@@ -90,61 +99,63 @@ fn perform(world: &mut World, step: Step) {
         } => spawn_batch(world, &request, level, &scenes),
         Step::Return { request, level } => arrive::resume(world, request.action(), level),
         Step::SetActivity { level, activity } => {
-            let scenes: Vec<_> = world
-                .resource::<Directory>()
-                .level(level)
-                .map(|scene| scene.entity)
-                .collect();
-            scenes
-                .into_iter()
-                .for_each(|scene| set_activity(world, scene, activity));
-        }
-        Step::KeepWith { level, activity } => {
-            if let Some(mut keeper) = world.get_mut::<Scene>(world.resource::<Directory>().keeper) {
-                (keeper.level, keeper.activity) = (level, activity);
+            let scenes = world.resource::<Directory>().level(level);
+            for scene in scenes.map(|scene| scene.entity).collect::<Vec<_>>() {
+                set_activity(world, scene, activity);
             }
         }
-        Step::Act(request) => act(world, &request),
-        Step::Announce(event) => announce(world, event),
+        Step::KeepWith { level, activity } => {
+            set_activity(world, keeper, activity);
+            if let Some(mut keeper) = world.get_mut::<Scene>(keeper) {
+                keeper.level = level;
+            }
+        }
+        Step::Act(request) => {
+            let result = act::act(world, &request);
+            adopt::newcomers(world);
+            world
+                .resource_mut::<Stage>()
+                .machine
+                .conclude(&request, result);
+        }
+        Step::Announce(event, level) => announce(world, event, level),
     }
 }
 
-/// Tells the machine of a load that has ended.
-fn poll(world: &mut World, index: usize) {
-    let load = &mut world.resource_mut::<Stage>().into_inner().loads[index];
-    let Some(result) = load.job.poll() else {
-        return;
-    };
-    let request = load.request.clone();
-    let result =
-        result.and_then(|batch| arrive::validate(world, request.action(), &batch).map(|()| batch));
-    let stage = world.resource_mut::<Stage>().into_inner();
-    let loaded = result.map(|batch| {
-        let header = batch[0].1.header();
-        let loaded = Loaded {
-            scenes: batch.iter().map(|(name, _)| name.clone()).collect(),
-            overlay: header.overlay,
-            transition: header.transition.as_ref().map(|name| name.value.clone()),
-        };
-        stage.loads[index].batch = batch;
-        loaded
-    });
-    stage.machine.report(&request, loaded);
+fn unload(world: &mut World, level: usize, name: &SceneName) {
+    if let Some(listing) = world.resource::<Directory>().named(name, Some(level)) {
+        let scene = listing.entity;
+        remember::record(world, scene);
+        adopt::within(world, scene, Reach::Usual, |world| {
+            spawn::unload(world, scene)
+        });
+        world.resource_mut::<Loader>().release_wanted();
+    }
 }
 
 fn spawn_batch(world: &mut World, request: &Handle, level: usize, scenes: &[SceneName]) {
-    let mut stage = world.resource_mut::<Stage>();
-    let load = stage.loads.iter_mut().find(|load| load.request == *request);
-    let batch = load
-        .map(|load| std::mem::take(&mut load.batch))
-        .unwrap_or_default();
-    let offset = if let Action::Add { offset, .. } = request.action() {
-        *offset
-    } else {
-        Vec2::ZERO
+    let stage = world.resource_mut::<Stage>().into_inner();
+    let batch = stage
+        .load_of(request)
+        .map(|load| std::mem::take(&mut load.batch));
+    let spot = Spot {
+        level,
+        offset: match request.action() {
+            Action::Add { offset, .. } => *offset,
+            _ => Vec2::ZERO,
+        },
+        is_loading_screen: stage.machine.stack.top() < Some(level),
     };
-    for (name, template) in batch.into_iter().filter(|(name, _)| scenes.contains(name)) {
-        let scene = spawn::spawn(world, name, template, level, offset);
+    for ready in batch
+        .into_iter()
+        .flatten()
+        .filter(|ready| scenes.contains(&ready.name))
+    {
+        let mut stage = world.resource_mut::<Stage>();
+        for next in &ready.template.header().preload {
+            stage.preload(next.value.clone());
+        }
+        let scene = spawn::scene(world, ready, spot);
         for misfit in remember::restore(world, scene) {
             report(world, misfit);
         }
@@ -153,57 +164,4 @@ fn spawn_batch(world: &mut World, request: &Handle, level: usize, scenes: &[Scen
         arrive::enter(world, request.action(), level);
     }
     components::settle(world);
-}
-
-fn act(world: &mut World, request: &Handle) {
-    match request.action() {
-        Action::Destroy(address) => {
-            let found =
-                world
-                    .resource::<Directory>()
-                    .find(world.entities(), address, request.asker());
-            let Some(entity) = found.filter(|_| !address.id.is_empty()) else {
-                let cause = Cause::unknown(Noun::Entity, &address.to_string(), [""; 0]);
-                request.finish(Status::Failed, Some(Failure::Named(cause.clone())));
-                return report(world, cause);
-            };
-            spawn::despawn_tree(world, entity);
-        }
-        Action::Emit(name) => {
-            let sender = request.asker().map(|asker| asker.entity);
-            announce(
-                world,
-                Emitted {
-                    name: name.clone(),
-                    sender,
-                },
-            );
-        }
-        _ => world.resource_mut::<Stage>().quit = true,
-    }
-}
-
-/// Announces a failure in the top main scene.
-pub(crate) fn report(world: &mut World, cause: Cause) {
-    let scene = world
-        .resource::<Stage>()
-        .machine
-        .stack
-        .top_scene()
-        .cloned()
-        .unwrap_or_default();
-    announce(
-        world,
-        SceneEvent {
-            kind: EventKind::Failed,
-            scene,
-            failure: Some(Failure::Named(cause)),
-        },
-    );
-}
-
-fn announce<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(world: &mut World, event: E) {
-    world.write_message(event.clone());
-    world.trigger(event);
-    world.flush();
 }

@@ -4,8 +4,9 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use segue_format::{SceneName, Transition};
+use segue_format::{Address, SceneName};
 
+use super::curtain::Plan;
 use super::stack::Loaded;
 use super::{Action, Failure, Handle, Status};
 use crate::directory::Asker;
@@ -26,7 +27,8 @@ pub(super) struct Pending {
     pub scene: Option<SceneName>,
     /// The level that was on top when it was taken up.
     pub level: Option<usize>,
-    pub transition: Option<Transition>,
+    pub plan: Option<Plan>,
+    pub screen: Option<Screen>,
     /// The replacement that it was made after, and falls with.
     after: Option<Handle>,
 }
@@ -34,9 +36,18 @@ pub(super) struct Pending {
 #[derive(Debug)]
 pub(super) enum Phase {
     Waiting,
-    Loading,
-    Reported(Result<Loaded, Failure>),
+    /// A step has been handed out for it, and has not been reported on.
+    Busy,
+    Loaded(Loaded),
     Ready(Loaded),
+    Over(Result<Status, Failure>),
+}
+
+/// A request's loading screen, which has a load of its own.
+#[derive(Debug)]
+pub(super) struct Screen {
+    pub load: Handle,
+    pub loaded: Option<Loaded>,
 }
 
 impl Queue {
@@ -64,7 +75,8 @@ impl Queue {
             phase: Phase::Waiting,
             scene,
             level: None,
-            transition: None,
+            plan: None,
+            screen: None,
             after,
         });
         request
@@ -89,12 +101,21 @@ impl Queue {
         }
     }
 
-    /// Dooms some of the requests before `index`. Each ends as cancelled in its turn.
-    pub fn withdraw(&self, index: usize, doomed: impl Fn(&Pending) -> bool) {
-        let earlier = self.admitted.range(..index);
-        earlier
-            .filter(|pending| doomed(pending))
-            .for_each(|pending| pending.request.cancel());
+    /// Dooms some of the requests before `index`. Each ends as cancelled in its turn. Says whether
+    /// there were any.
+    pub fn withdraw(&self, index: usize, doomed: impl Fn(&Pending) -> bool) -> bool {
+        let earlier = self
+            .admitted
+            .range(..index)
+            .filter(|pending| doomed(pending));
+        earlier.map(|pending| pending.request.cancel()).count() > 0
+    }
+
+    /// Ends every request as cancelled, unannounced.
+    pub fn abandon(&mut self) {
+        for pending in self.admitted.drain(..).chain(self.inbox.drain(..)) {
+            pending.finish(Status::Cancelled, None);
+        }
     }
 
     /// Whether an earlier request has to end before the one at `index` is taken up.
@@ -108,10 +129,11 @@ impl Queue {
         }
     }
 
-    pub fn find(&mut self, request: &Handle) -> Option<&mut Pending> {
+    /// The request that has this handle, for itself or for its loading screen.
+    pub fn find(&mut self, handle: &Handle) -> Option<&mut Pending> {
         self.admitted
             .iter_mut()
-            .find(|pending| pending.request == *request)
+            .find(|pending| pending.handles().any(|own| own == handle))
     }
 
     pub fn remove(&mut self, index: usize) -> Option<Pending> {
@@ -124,6 +146,13 @@ impl Queue {
 
     pub fn has_news(&self) -> bool {
         !self.inbox.is_empty()
+    }
+}
+
+/// Nobody is left awaiting a request of a world that has gone.
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.abandon();
     }
 }
 
@@ -144,6 +173,30 @@ impl IndexMut<usize> for Queue {
 impl Pending {
     pub fn action(&self) -> &Action {
         self.request.action()
+    }
+
+    fn handles(&self) -> impl Iterator<Item = &Handle> {
+        self.screen
+            .iter()
+            .map(|screen| &screen.load)
+            .chain([&self.request])
+    }
+
+    pub fn finish(&self, status: Status, failure: Option<Failure>) {
+        self.handles()
+            .for_each(|handle| handle.finish(status, failure.clone()));
+    }
+
+    /// A broken loading screen fails its request whichever of the two loads first.
+    pub fn lacks_its_screen(&self) -> bool {
+        self.screen
+            .as_ref()
+            .is_some_and(|screen| screen.loaded.is_none())
+    }
+
+    /// Whether it is to spawn the entity at this address.
+    pub fn spawns(&self, address: &Address) -> bool {
+        matches!(self.action(), Action::Spawn { id: Some(id), .. } if *id == address.id)
     }
 
     /// What it has loaded, once nothing holds it back.

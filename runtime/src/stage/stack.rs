@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use segue_format::{SceneName, TransitionName};
 
+use super::step::Step;
 use super::{Action, EventKind, Failure, Handle, SceneEvent};
 use crate::scene::Activity;
 
@@ -27,109 +28,116 @@ pub(super) struct Loaded {
     pub transition: Option<TransitionName>,
 }
 
-/// One thing that the stage has decided, for others to do.
-#[derive(Debug, PartialEq)]
-pub(super) enum Step {
-    /// Start loading a scene, and report how that ends.
-    Load(Handle, SceneName),
-    /// Check a request that has nothing to load, and report whether it can be met.
-    Validate(Handle),
-    /// Keep the picture as it is now, for a blend.
-    Freeze,
-    Unload {
-        level: usize,
-        scene: SceneName,
-    },
-    /// Drop the kept entities and all that is remembered.
-    ForgetAll,
-    /// Spawn these of the scenes that the request loaded.
-    Spawn {
-        request: Handle,
-        level: usize,
-        scenes: Vec<SceneName>,
-    },
-    /// Give `level` what the `Pop` above it hands back.
-    Return {
-        request: Handle,
-        level: usize,
-    },
-    SetActivity {
-        level: usize,
-        activity: Activity,
-    },
-    /// The kept entities now go with this level.
-    KeepWith {
-        level: usize,
-        activity: Activity,
-    },
-    /// Carry out a request that does not concern the stack. It can still fail.
-    Act(Handle),
-    Announce(SceneEvent),
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Stack {
     pub levels: Vec<Level>,
+    /// The request whose loading screen the last level is. It is the next to swap, so only `Add`
+    /// and `Remove` happen under a loading screen.
+    pub screen_of: Option<Handle>,
     pub steps: VecDeque<Step>,
 }
 
 impl Stack {
+    /// The levels that requests know of: all but a loading screen.
+    fn proper(&self) -> &[Level] {
+        &self.levels[..self.levels.len() - usize::from(self.screen_of.is_some())]
+    }
+
     pub fn top(&self) -> Option<usize> {
-        self.levels.len().checked_sub(1)
+        self.proper().len().checked_sub(1)
     }
 
     pub fn top_scene(&self) -> Option<&SceneName> {
-        Some(&self.levels.last()?.scenes[0])
+        Some(&self.proper().last()?.scenes[0])
     }
 
-    pub fn announce(&mut self, kind: EventKind, scene: SceneName) {
-        self.steps.push_back(Step::Announce(SceneEvent {
-            kind,
-            scene,
-            failure: None,
-        }));
+    pub fn top_has(&self, scene: &SceneName) -> bool {
+        self.proper()
+            .last()
+            .is_some_and(|top| top.scenes.contains(scene))
+    }
+
+    pub fn announce(&mut self, event: SceneEvent) {
+        self.steps.push_back(Step::Announce(event, None));
+    }
+
+    /// Announces something of a scene that is there.
+    fn announce_in(&mut self, level: usize, kind: EventKind, scenes: &[SceneName]) {
+        let step =
+            |scene: &SceneName| Step::Announce(SceneEvent::new(kind, scene.clone()), Some(level));
+        self.steps.extend(scenes.iter().map(step));
+    }
+
+    fn announce_last(&mut self, kind: EventKind) {
+        if let Some(level) = self.levels.len().checked_sub(1) {
+            self.announce_in(level, kind, &self.levels[level].scenes.clone());
+        }
     }
 
     /// Carries out a `Go`, `Reload`, `Reset`, `Push` or `Pop`.
     pub fn swap(&mut self, request: &Handle, loaded: Loaded) {
+        self.lower_screen(request);
         match request.action() {
-            Action::Pop { .. } => return self.pop(request),
-            Action::Push(_) => self.announce_top(EventKind::Paused),
-            Action::Reset(_) => {
-                while !self.levels.is_empty() {
-                    self.unload_top();
-                }
-                self.steps.push_back(Step::ForgetAll);
-            }
-            _ => self.unload_top(),
+            Action::Pop { .. } => return self.pop(Some(request)),
+            Action::Push(_) => self.announce_last(EventKind::Paused),
+            Action::Reset(_) => self.clear(),
+            _ => self.unload_last(),
         }
-        let level = Level {
+        self.open_level(request, loaded);
+    }
+
+    /// Shows what `load` has loaded above everything, as the loading screen of `request`.
+    pub fn raise_screen(&mut self, request: &Handle, load: &Handle, loaded: Loaded) {
+        self.announce_last(EventKind::Paused);
+        self.screen_of = Some(request.clone());
+        self.open_level(load, loaded);
+    }
+
+    /// Takes the loading screen of `request` away, and says whether there was one.
+    pub fn lower_screen(&mut self, request: &Handle) -> bool {
+        let is_shown = self.screen_of.take_if(|owner| owner == request).is_some();
+        if is_shown {
+            self.pop(None);
+        }
+        is_shown
+    }
+
+    /// Unloads every level, and drops what is kept and remembered.
+    pub fn clear(&mut self) {
+        while !self.levels.is_empty() {
+            self.unload_last();
+        }
+        self.steps.push_back(Step::ForgetAll);
+    }
+
+    fn open_level(&mut self, request: &Handle, loaded: Loaded) {
+        self.levels.push(Level {
             scenes: Vec::new(),
             activity: Activity::Running,
             overlay: loaded.overlay,
-        };
-        self.levels.push(level);
+        });
         self.share_out_activity();
         self.add(request, self.levels.len() - 1, loaded);
     }
 
-    fn pop(&mut self, request: &Handle) {
-        self.unload_top();
+    fn pop(&mut self, request: Option<&Handle>) {
+        self.unload_last();
         self.share_out_activity();
-        self.steps.push_back(Step::Return {
-            request: request.clone(),
-            level: self.levels.len() - 1,
-        });
-        self.announce_top(EventKind::Resumed);
+        if let Some((request, level)) = request.cloned().zip(self.top()) {
+            self.steps.push_back(Step::Return { request, level });
+        }
+        self.announce_last(EventKind::Resumed);
     }
 
-    /// Spawns those of the loaded scenes that `level` does not have.
+    /// Spawns those of the loaded scenes that `level` does not have. In a level that has been
+    /// covered meanwhile they are paused only once their `Loaded` has been heard.
     pub fn add(&mut self, request: &Handle, level: usize, Loaded { mut scenes, .. }: Loaded) {
         let Level {
             scenes: present,
             activity,
             ..
         } = &mut self.levels[level];
+        let activity = *activity;
         scenes.retain(|scene| !present.contains(scene));
         present.extend(scenes.iter().cloned());
         self.steps.push_back(Step::Spawn {
@@ -137,73 +145,57 @@ impl Stack {
             level,
             scenes: scenes.clone(),
         });
-        self.steps.push_back(Step::SetActivity {
-            level,
-            activity: *activity,
-        });
-        scenes
-            .into_iter()
-            .for_each(|scene| self.announce(EventKind::Loaded, scene));
-    }
-
-    pub fn top_has(&self, scene: &SceneName) -> bool {
-        self.levels
-            .last()
-            .is_some_and(|top| top.scenes.contains(scene))
+        self.announce_in(level, EventKind::Loaded, &scenes);
+        if activity != Activity::Running {
+            self.announce_in(level, EventKind::Paused, &scenes);
+            self.steps.push_back(Step::SetActivity { level, activity });
+        }
     }
 
     /// Takes an added scene out of the top level, if it is there.
     pub fn remove(&mut self, scene: &SceneName) -> Result<(), Failure> {
-        let scenes = self.levels.last().map_or(&[][..], |top| &top.scenes);
-        match scenes.iter().position(|other| other == scene) {
+        let Some(level) = self.top() else {
+            return Ok(());
+        };
+        match self.levels[level]
+            .scenes
+            .iter()
+            .position(|other| other == scene)
+        {
             Some(0) => return Err(Failure::MainScene(scene.clone())),
-            Some(index) => self.unload(index),
+            Some(index) => self.unload(level, index),
             None => {}
         }
         Ok(())
     }
 
-    /// Unloads the scene at `index` in the top level.
-    fn unload(&mut self, index: usize) {
-        let level = self.levels.len() - 1;
+    fn unload(&mut self, level: usize, index: usize) {
         let scene = self.levels[level].scenes.remove(index);
-        self.announce(EventKind::Unloading, scene.clone());
+        self.announce_in(level, EventKind::Unloading, std::slice::from_ref(&scene));
         self.steps.push_back(Step::Unload {
             level,
             scene: scene.clone(),
         });
-        self.announce(EventKind::Unloaded, scene);
+        self.announce(SceneEvent::new(EventKind::Unloaded, scene));
     }
 
-    fn unload_top(&mut self) {
-        let count = self.levels.last().map_or(0, |level| level.scenes.len());
-        (0..count).rev().for_each(|index| self.unload(index));
-        self.levels.pop();
+    fn unload_last(&mut self) {
+        if let Some(level) = self.levels.len().checked_sub(1) {
+            let count = self.levels[level].scenes.len();
+            (0..count).rev().for_each(|index| self.unload(level, index));
+            self.levels.pop();
+        }
     }
 
-    fn announce_top(&mut self, kind: EventKind) {
-        let scenes = self
-            .levels
-            .last()
-            .map(|level| level.scenes.clone())
-            .unwrap_or_default();
-        scenes
-            .into_iter()
-            .for_each(|scene| self.announce(kind, scene));
-    }
-
-    /// The top level runs. Those down to the highest that is not an overlay are drawn.
+    /// The last level runs. Those down to the highest that is not an overlay are drawn.
     fn share_out_activity(&mut self) {
-        let top = self.levels.len() - 1;
-        let ground = self
-            .levels
-            .iter()
-            .rposition(|level| !level.overlay)
-            .unwrap_or(0);
+        let ground =
+            |levels: &[Level]| levels.iter().rposition(|level| !level.overlay).unwrap_or(0);
+        let (count, lowest_shown) = (self.levels.len(), ground(&self.levels));
         for (index, level) in self.levels.iter_mut().enumerate() {
             let activity = match index {
-                _ if index == top => Activity::Running,
-                _ if index >= ground => Activity::Paused,
+                _ if index + 1 == count => Activity::Running,
+                _ if index >= lowest_shown => Activity::Paused,
                 _ => Activity::Hidden,
             };
             if std::mem::replace(&mut level.activity, activity) != activity {
@@ -213,9 +205,11 @@ impl Stack {
                 });
             }
         }
-        self.steps.push_back(Step::KeepWith {
-            level: ground,
-            activity: self.levels[ground].activity,
-        });
+        let level = ground(self.proper());
+        let activity = self
+            .proper()
+            .get(level)
+            .map_or(Activity::Paused, |level| level.activity);
+        self.steps.push_back(Step::KeepWith { level, activity });
     }
 }

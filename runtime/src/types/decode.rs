@@ -6,8 +6,9 @@ use bevy_reflect::tuple::DynamicTuple;
 use bevy_reflect::{PartialReflect, ReflectDeserialize, ReflectMut};
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use segue_format::schema::Meaning;
 use segue_format::syntax::{Bracket, Span};
-use segue_format::{Address, Cause, Error, ImagePath, Reader, Result};
+use segue_format::{Address, Cause, Error, FileName, Reader, Result};
 
 use super::form::{FormId, Forms, Record, Shape, Style, field_mut, variant_name};
 use super::stand_in::StandIn;
@@ -18,8 +19,8 @@ use super::{ComponentIndex, Types};
 pub(crate) struct Findings {
     /// The fields that were stepped over.
     pub unknown_fields: Vec<Error>,
-    /// The images that were named, each with the first place that names it.
-    pub images: IndexMap<ImagePath, Span, foldhash::fast::RandomState>,
+    /// The assets and prefabs that were named, each with the first place that names it.
+    pub files: IndexMap<FileName, Span, foldhash::fast::RandomState>,
     /// Whether an address was read.
     pub address: bool,
     /// The variants that have been needed, ready to be switched to again.
@@ -302,13 +303,17 @@ impl Decoder<'_> {
         )
     }
 
-    pub fn image(&mut self, reader: &mut Reader) -> Result<ImagePath> {
+    #[inline]
+    pub fn file<T: for<'a> From<&'a str>>(
+        &mut self,
+        reader: &mut Reader,
+        meaning: Meaning,
+    ) -> Result<T> {
         let text = reader.spanned(Reader::string)?;
-        let path = ImagePath::from(&*text.value);
-        if !path.is_empty() && !self.findings.images.contains_key(&path) {
-            self.findings.images.insert(path.clone(), text.span);
+        if let Some(file) = meaning.file(&text.value).filter(|_| !text.value.is_empty()) {
+            self.findings.files.entry(file).or_insert(text.span);
         }
-        Ok(path)
+        Ok(T::from(&text.value))
     }
 
     pub fn address(&mut self, reader: &mut Reader) -> Result<Address> {

@@ -10,9 +10,19 @@ use super::form::{Field, FormId, Forms, Record, Shape, Style, field};
 use super::{ComponentIndex, Origin, Types};
 
 impl Types {
-    /// Describes every component, with its docs and defaults.
+    /// The name in a [`schema`](Self::schema) of the type of a scene's `clock`.
+    pub const PACE: &str = "segue_format::outline::Pace";
+
+    /// Describes every component, with its docs and defaults, and a scene's `clock`.
     pub fn schema(&self) -> Schema {
-        self.describe_where(|_| true)
+        let mut own = Self::empty();
+        let pace = own.describe::<segue_format::Pace>();
+        let mut describer = Describer {
+            forms: &own.forms,
+            schema: self.describe_where(|_| true),
+        };
+        describer.ty(pace);
+        describer.schema
     }
 
     /// Describes the game's own components, for its [schema file](Schema::to_file).

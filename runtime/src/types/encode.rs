@@ -14,6 +14,16 @@ impl Types {
         self.encode(ComponentIndex::PLACEMENT, &Placement::from(transform))
     }
 
+    /// A component of whichever type, if files can name that.
+    pub(crate) fn encode_any(&self, value: &dyn Reflect) -> Option<Value> {
+        if let Some(transform) = value.downcast_ref() {
+            return Some(self.encode_placement(transform));
+        }
+        let index = self.index_of(value.reflect_short_type_path())?;
+        let info = self.forms[self.get(index).form].info?;
+        (info.type_id() == value.as_any().type_id()).then(|| self.encode(index, value))
+    }
+
     /// A component as a live entity would show it, so that converting a transform is no change.
     pub(crate) fn encode_as_spawned(&self, index: ComponentIndex, value: &dyn Reflect) -> Value {
         match value.downcast_ref::<Placement>() {

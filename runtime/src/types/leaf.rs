@@ -7,7 +7,8 @@ use bevy_math::Vec2;
 use bevy_reflect::{PartialReflect, Reflect};
 use segue_format::schema::{Meaning, Type};
 use segue_format::{
-    Address, Color, ImagePath, InputName, Reader, Result, SceneName, TransitionName, Value,
+    Address, AssetFile, Color, EntityId, FontPath, ImagePath, InputName, PrefabName, Reader,
+    Result, SceneName, SoundPath, TransitionName, Value,
 };
 
 use super::decode::Decoder;
@@ -45,6 +46,14 @@ impl Leaf {
                 Type::Int(<$rust>::MIN as i128, <$rust>::MAX as i128),
                 |reader, _| Ok(reader.integer(<$rust>::MIN as i128, <$rust>::MAX as i128)? as $rust),
                 |number| Value::Int(*number as i128)
+            );)*};
+        }
+        macro_rules! files {
+            ($($rust:ty: $meaning:ident),*) => {$(leaf!(
+                $rust,
+                Type::Text(Meaning::$meaning),
+                |reader, decoder| decoder.file(reader, Meaning::$meaning),
+                quoted
             );)*};
         }
         let text = Type::Text;
@@ -102,18 +111,14 @@ impl Leaf {
             |reader, _| Color::read(reader),
             quoted
         );
+        leaf!(EntityId, text(Meaning::Words), name, quoted);
         leaf!(SceneName, text(Meaning::Scene), name, quoted);
         leaf!(TransitionName, text(Meaning::Transition), name, quoted);
         leaf!(InputName, text(Meaning::Input), name, quoted);
         leaf!(Arrival, text(Meaning::Arrival), name, |arrival| quoted(
             &arrival.0
         ));
-        leaf!(
-            ImagePath,
-            text(Meaning::Image),
-            |reader, decoder| decoder.image(reader),
-            quoted
-        );
+        files!(ImagePath: Image, SoundPath: Sound, FontPath: Font, AssetFile: Asset, PrefabName: Prefab);
         leaf!(
             Address,
             text(Meaning::Address),

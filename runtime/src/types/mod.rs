@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::component::Component;
 use bevy_ecs::reflect::ReflectComponent;
+use bevy_ecs::world::EntityRef;
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{CreateTypeData, GetTypeRegistration, Reflect, TypePath, TypeRegistry};
 use foldhash::HashMap;
@@ -212,6 +213,18 @@ impl Types {
 
     pub(crate) fn all(&self) -> &[ComponentType] {
         &self.components
+    }
+
+    /// Copies of an entity's components that are not its engine's to derive.
+    pub(crate) fn portable(&self, entity: EntityRef) -> Vec<(&ReflectComponent, Box<dyn Reflect>)> {
+        let types = (0..).map(ComponentIndex).zip(&self.components);
+        types
+            .filter(|(_, ty)| ty.saved || ty.origin == Origin::Game)
+            .filter_map(|(index, ty)| {
+                let reflect = ty.reflect.as_ref()?;
+                Some((reflect, self.copy(index, reflect.reflect(entity)?)))
+            })
+            .collect()
     }
 
     #[inline]

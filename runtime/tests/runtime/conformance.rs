@@ -29,7 +29,7 @@ fn play_all(project: &str, folder: &str) -> usize {
 fn the_conformance_scripts_pass() {
     let counts = ["basics", "lifecycle", "persistence", "prefabs"]
         .map(|folder| play_all("tests/conformance", &format!("tests/{folder}")));
-    assert_eq!(counts, [9, 18, 4, 2]);
+    assert_eq!(counts, [9, 20, 4, 2]);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn every_false_expectation_says_what_was_found() {
         ),
         (
             r#"Events([Loaded("a"), Loading("a")])"#,
-            r#"Loading("a") in that order, found [Loading("a"), Loaded("a")]"#,
+            r#"Loading("a") in that order, found [Loading("a"), Progress("a"), Loaded("a")]"#,
         ),
     ];
     for (expectation, message) in cases {

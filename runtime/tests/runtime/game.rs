@@ -1,10 +1,12 @@
 //! Small games made of text.
 
 use bevy_ecs::prelude::*;
-use segue::Segue;
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_ecs::system::ScheduleSystem;
 use segue::format::{Project, TextFile};
 use segue::script::{Run, Script};
-use segue::source::Memory;
+use segue::source::{Memory, Source};
+use segue::{Action, Handle, Segue};
 
 const PROJECT: &str = r##"(
     start: "a",
@@ -12,14 +14,52 @@ const PROJECT: &str = r##"(
     transitions: {
         "fade": (effect: Fade(color: "#102030"), seconds: 1),
         "slide": (effect: Slide(Left), seconds: 1),
+        "wipe": (effect: Wipe(), seconds: 1),
+        "custom": (effect: Custom("mine"), seconds: 1),
     },
 )"##;
 
 /// A project that starts at the scene "a". A name with no extension is a scene, and a text that
-/// starts with a quote is a scene's entities. The image "dot.png" is 4 pixels square.
+/// starts with a quote is a scene's entities. The image "dot.png" is 4 pixels square, "beep.wav"
+/// is a [`ramp`], and "font.ttf" is a font.
 pub fn project(files: &[(&str, &str)]) -> Segue {
-    let mut source =
-        Memory::default().with("dot.png", &include_bytes!("../conformance/dot.png")[..]);
+    project_of(source(files))
+}
+
+pub fn project_of(source: impl Source) -> Segue {
+    Segue::new(
+        Project::read(&TextFile::new("project.ron", PROJECT)).unwrap(),
+        source,
+    )
+}
+
+/// One second of sound in 8,000 samples, which count up from 1.
+pub fn ramp(rate: u32) -> Vec<u8> {
+    let numbers = |numbers: &[u32]| {
+        numbers
+            .iter()
+            .flat_map(|number| number.to_le_bytes())
+            .collect::<Vec<_>>()
+    };
+    let format = numbers(&[16, 0x1_0001, rate, 2 * rate, 0x10_0002]);
+    let samples: Vec<_> = (1..=8000_i16).flat_map(i16::to_le_bytes).collect();
+    [
+        &b"RIFF"[..],
+        &numbers(&[16_036]),
+        b"WAVEfmt ",
+        &format,
+        b"data",
+        &numbers(&[16_000]),
+        &samples,
+    ]
+    .concat()
+}
+
+pub fn source(files: &[(&str, &str)]) -> Memory {
+    let mut source = Memory::default()
+        .with("dot.png", &include_bytes!("../conformance/dot.png")[..])
+        .with("beep.wav", ramp(8000))
+        .with("font.ttf", epaint_default_fonts::UBUNTU_LIGHT);
     for (name, text) in files {
         let path = if name.contains('.') {
             name.to_string()
@@ -36,10 +76,7 @@ pub fn project(files: &[(&str, &str)]) -> Segue {
             },
         );
     }
-    Segue::new(
-        Project::read(&TextFile::new("project.ron", PROJECT)).unwrap(),
-        source,
-    )
+    source
 }
 
 pub fn launch(files: &[(&str, &str)]) -> Run {
@@ -65,4 +102,50 @@ pub fn play(files: &[(&str, &str)], steps: &str) {
 #[track_caller]
 pub fn entity(run: &Run, address: &str) -> Entity {
     segue::find(&run.world, address).expect(address)
+}
+
+/// Makes a request, and runs until the stage has settled.
+pub fn perform(run: &mut Run, action: Action) -> Handle {
+    let request = run.request(action);
+    run.settle().unwrap();
+    request
+}
+
+pub fn add_systems<M>(
+    run: &mut Run,
+    schedule: impl ScheduleLabel,
+    systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+) {
+    run.world
+        .resource_mut::<Schedules>()
+        .add_systems(schedule, systems);
+}
+
+/// The events since the last call, but for those of progress.
+pub fn news(run: &mut Run) -> String {
+    let events = run.events.drain(..).map(|event| event.to_string());
+    let told: Vec<_> = events
+        .filter(|event| !event.starts_with("Progress"))
+        .collect();
+    told.join(" ").replace('"', "")
+}
+
+/// What a test's systems have noted, in order.
+#[derive(Resource, Default)]
+pub struct Notes(pub Vec<String>);
+
+impl Notes {
+    pub fn take(run: &mut Run) -> String {
+        std::mem::take(&mut run.world.get_resource_or_init::<Self>().0).join(" ")
+    }
+}
+
+/// A system that notes a word.
+pub fn note(word: &'static str) -> impl Fn(&mut World) {
+    move |world| {
+        world
+            .get_resource_or_init::<Notes>()
+            .0
+            .push(word.to_owned())
+    }
 }

@@ -1,40 +1,9 @@
-//! Loads on threads, and loads that fail.
+//! Loads that fail, and large ones.
 
-use std::sync::{Mutex, mpsc};
-
-use bevy_ecs::prelude::*;
 use segue::components::Walker;
-use segue::format::{FileName, Project};
 use segue::prelude::*;
-use segue::source::{Reading, Source};
 
 use crate::game::{entity, launch, play};
-
-/// A source that answers each read with the next text that the test sends.
-struct Gate(Mutex<mpsc::Receiver<&'static str>>);
-
-impl Source for Gate {
-    fn read<'a>(&'a self, _: &'a FileName) -> Reading<'a> {
-        Box::pin(async { Ok(self.0.lock().unwrap().recv().unwrap().into()) })
-    }
-}
-
-#[test]
-fn frames_go_on_while_a_thread_reads_and_a_failure_is_not_cached() {
-    let (sender, receiver) = mpsc::channel();
-    let mut world = World::new();
-    Segue::new(Project::default(), Gate(Mutex::new(receiver))).install(&mut world);
-    for (text, status) in [("(broken", Status::Failed), ("()", Status::Active)] {
-        let request = world.resource_mut::<Stage>().request(Action::go("a"));
-        (0..5).for_each(|_| segue::frame(&mut world, 0.1));
-        assert_eq!(request.status(), Status::Loading);
-        sender.send(text).unwrap();
-        while !request.is_finished() {
-            segue::frame(&mut world, 0.1);
-        }
-        assert_eq!(request.status(), status);
-    }
-}
 
 #[test]
 fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
@@ -56,6 +25,13 @@ fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
         ),
         ("twice", r#""x": (), "x": ()"#),
         ("no-friend", r#"(with: ["gone"])"#),
+        ("no-data", r#"(needs: ["dot.png", "lines.csv"])"#),
+        (
+            "bad-sound",
+            r#""x": (components: [Sound(file: "dot.png")])"#,
+        ),
+        ("bad-font", r#""x": (components: [Text(font: "beep.wav")])"#),
+        ("bad-clock", "(clock: (fixed_hz: 0))"),
     ]);
     let cases = [
         (Action::go("gone"), r#"no scene is named "gone""#),
@@ -92,6 +68,34 @@ fn a_request_that_cannot_be_met_names_its_cause_and_changes_nothing() {
             "twice.scene.ron:1:22: the entity `x` is written twice",
         ),
         (Action::additive("no-friend"), r#"no scene is named "gone""#),
+        (
+            Action::go("no-data"),
+            r#"no-data.scene.ron:1:21: no file is named "lines.csv""#,
+        ),
+        (
+            Action::go("bad-sound"),
+            r#"bad-sound.scene.ron:1:44: the sound "dot.png" cannot be used"#,
+        ),
+        (
+            Action::go("bad-font"),
+            r#"bad-font.scene.ron:1:43: the font "beep.wav" cannot be used"#,
+        ),
+        (
+            Action::go("bad-clock"),
+            "bad-clock.scene.ron:1:20: expected a number of 1 or more, found `0`",
+        ),
+        (
+            Action::Go(Entry::new("a").loading("gone")),
+            r#"no scene is named "gone""#,
+        ),
+        (
+            Action::Go(Entry::new("a").transition("custom")),
+            r#"no effect is registered as "mine""#,
+        ),
+        (
+            Action::spawn("gone", Default::default()),
+            r#"no prefab is named "gone""#,
+        ),
         (Action::pop(), "the last level cannot be popped"),
         (Action::Remove("a".into()), r#""a" is a main scene"#),
         (

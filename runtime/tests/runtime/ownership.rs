@@ -16,7 +16,7 @@ fn what_the_game_spawns_goes_with_its_scene_and_nothing_else_does() {
     let owned = run.world.spawn(Owner(scene)).id();
     let coin = run.world.spawn(ChildOf(chest)).id();
     let hat = run.world.spawn(ChildOf(hero)).id();
-    let stranger = run.world.spawn_empty().id();
+    let stranger = run.world.spawn(Unowned).id();
     run.request(Action::go("b"));
     run.settle().unwrap();
     let alive =
@@ -113,6 +113,7 @@ fn observers_see_a_whole_scene_and_may_make_requests() {
     run.frames(1);
     let expected = [
         r#"Loading("b") ["old"]"#,
+        r#"Progress("b") ["old"]"#,
         r#"Unloading("a") ["old"]"#,
         r#"Unloaded("a") []"#,
         r#"Loaded("b") ["new"]"#,

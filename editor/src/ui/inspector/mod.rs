@@ -7,11 +7,11 @@ mod add;
 mod form;
 mod literal;
 mod picker;
+mod settings;
 
 use eframe::egui::{self, RichText, Ui};
 use egui_material_icons::icons;
 use segue_format::prefab::Node;
-use segue_format::schema::{Meaning, Type};
 use segue_format::{Authored, EntityId, Persist, Resolved, Value};
 
 use self::form::{Form, labelled};
@@ -43,62 +43,12 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context) {
         None if resolved.outline().is_prefab() => {
             hint(ui, "Select the root or one of its children.")
         }
-        None => settings(ui, context, &document.header().unwrap_or_default()),
+        None => settings::show(ui, context, &document.header().unwrap_or_default()),
     });
     // What was typed on the way to it may have parsed, and must not stay.
     if let Some(complaint) = literal::take_complaint(ui) {
         context.emit(Command::CancelGesture);
         context.emit(Intent::Complain(complaint));
-    }
-}
-
-fn settings(ui: &mut Ui, context: &mut Context, header: &Value) {
-    let (text, optional) = (Type::Text, |ty| Type::Option(Box::new(ty)));
-    let fields = [
-        (
-            "background",
-            optional(text(Meaning::Color)),
-            Value::NONE,
-            "What the screen is cleared to. An overlay's tints the scenes below.",
-        ),
-        (
-            "overlay",
-            Type::Bool,
-            Value::Bool(false),
-            "When this scene is pushed, the scenes below stay drawn.",
-        ),
-        (
-            "transition",
-            optional(text(Meaning::Transition)),
-            Value::NONE,
-            "Used on entering when the request names none.",
-        ),
-        (
-            "with",
-            Type::List(Box::new(text(Meaning::Scene))),
-            Value::List(Vec::new()),
-            "Scenes that arrive together with this one, such as a HUD.",
-        ),
-        (
-            "state",
-            Type::List(Box::new(Type::Component)),
-            Value::List(Vec::new()),
-            "Components of the scene itself, fresh at each entry.",
-        ),
-    ];
-    ui.heading(context.editor.current().map_or("", |file| file.name()));
-    ui.weak("Scene settings. Select an entity to edit it.");
-    ui.separator();
-    for (name, ty, default, doc) in fields {
-        let old = header.field(name).unwrap_or(&default);
-        let mut new = old.clone();
-        Form::new(context, "Scene").field(ui, name, doc, &ty, &mut new);
-        if new != *old {
-            context.emit(Command::Gesture(
-                Gesture::on(name),
-                Edit::Setting(name, (new != default).then_some(new)),
-            ));
-        }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Drop-downs for strings that name something: a scene, an image, a transition, a key, an entity.
+//! Drop-downs for strings that name something: a file, a transition, a key, an entity.
 
 use eframe::egui::{self, RichText, Sense, Ui};
 use segue_format::schema::Meaning;
-use segue_format::{FileName, KEYS, Value};
+use segue_format::{FileName, Value};
 
 use crate::editing::Editor;
 use crate::ui::widgets::{Row, dropdown};
@@ -22,7 +22,7 @@ pub(super) fn show(
     let current = value.as_str().unwrap_or_default().to_owned();
     let nothing = match meaning {
         _ if optional => Some(Value::NONE),
-        Meaning::Image | Meaning::Address => Some("".into()),
+        Meaning::Image | Meaning::Sound | Meaning::Font | Meaning::Address => Some("".into()),
         _ => None,
     };
     let shown = match (current.is_empty(), &nothing) {
@@ -88,7 +88,7 @@ fn choices(editor: &Editor, meaning: Meaning, siblings: &Value) -> Vec<(String, 
         true => plain(id),
         false => (id.to_owned(), format!("{label} ({id})")),
     };
-    let files = |wanted: fn(&FileName) -> bool| {
+    let files = |wanted: &dyn Fn(&FileName) -> bool| {
         editor
             .file_names()
             .filter(|file| wanted(file))
@@ -97,16 +97,14 @@ fn choices(editor: &Editor, meaning: Meaning, siblings: &Value) -> Vec<(String, 
     };
     let project = editor.project();
     match meaning {
-        Meaning::Scene => files(|file| matches!(file, FileName::Scene(_))),
-        Meaning::Image => files(|file| matches!(file, FileName::Image(_))),
+        Meaning::Scene
+        | Meaning::Prefab
+        | Meaning::Image
+        | Meaning::Sound
+        | Meaning::Font
+        | Meaning::Asset => files(&|file| meaning.file(file.name()).as_ref() == Some(file)),
         Meaning::Transition => project.transitions.keys().map(|name| plain(name)).collect(),
-        Meaning::Input => project
-            .inputs
-            .keys()
-            .map(|name| &**name)
-            .chain(KEYS.iter().copied())
-            .map(plain)
-            .collect(),
+        Meaning::Input => project.input_names().map(plain).collect(),
         Meaning::Address => {
             let Some(resolved) = editor.view().resolved() else {
                 return Vec::new();

@@ -53,6 +53,7 @@ pub(super) fn paint(painter: &Painter, editor: &Editor, viewport: Viewport) {
             let color = match outline.kind {
                 OutlineKind::Sensor => theme::SENSOR,
                 OutlineKind::Solid => theme::SOLID,
+                OutlineKind::Edge => theme::AREA,
                 _ => theme::TEXT_STRONG,
             };
             trace(painter, viewport, outline, Stroke::new(1.0, color));
@@ -65,7 +66,9 @@ pub(super) fn paint(painter: &Painter, editor: &Editor, viewport: Viewport) {
         .filter(|outline| selected.contains(&outline.index))
     {
         // A box beside a picture keeps its own colour, which says what it is.
-        if named.insert(outline.index) || outline.kind == OutlineKind::Drawn {
+        if named.insert(outline.index)
+            || matches!(outline.kind, OutlineKind::Drawn | OutlineKind::Edge)
+        {
             trace(painter, viewport, outline, Stroke::new(1.5, theme::ACCENT));
         }
         if outline.kind == OutlineKind::Point {
@@ -99,6 +102,12 @@ fn trace(painter: &Painter, viewport: Viewport, outline: &Outline, stroke: Strok
     if outline.kind == OutlineKind::Point {
         let place = viewport.to_panel(outline.transform.translation);
         painter.circle(place, 4.0, theme::GROUND.gamma_multiply(0.6), stroke);
+    } else if outline.kind == OutlineKind::Edge {
+        let [from, _, to, _] = outline.corners().map(|corner| viewport.to_panel(corner));
+        painter.line_segment([from, to], stroke);
+        for end in [from, to] {
+            painter.circle_filled(end, 2.0, stroke.color);
+        }
     } else {
         painter.add(Shape::closed_line(
             outline

@@ -10,15 +10,19 @@ use bevy::sprite_render::SpriteMeshMaterial;
 use bevy::text::{ComputedTextBlock, TextLayoutInfo};
 use segue::DrawOrder;
 use segue::components as built_in;
+use segue::host::Derived;
 
 use super::shape::Shapes;
 use super::text::Typeface;
+use crate::files::Files;
 
 /// On a child that shows one of its parent's looks. They are drawn in the order of these numbers,
 /// and the parent itself at zero.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-#[require(Transform, Visibility)]
+#[require(Transform, Visibility, Derived)]
 pub(crate) enum ExtraLook {
+    Track = -3,
+    Fill = -2,
     Shape = -1,
     Text = 1,
     Ring = 2,
@@ -80,7 +84,7 @@ pub(super) struct Changes<'w, 's> {
 pub(super) fn mirror(
     mut changes: Changes,
     entities: Query<Looks, Allow<Disabled>>,
-    (typeface, mut shapes): (Res<Typeface>, Shapes),
+    (typeface, files, mut shapes): (Res<Typeface>, If<Res<Files>>, Shapes),
     mut commands: Commands,
 ) {
     let mut due = Vec::from_iter(&changes.changed);
@@ -119,7 +123,9 @@ pub(super) fn mirror(
         if let Some((holder, text)) = new.text.zip(looks.text)
             && (text.is_changed() || new.text != old.text)
         {
-            commands.entity(holder).try_insert(typeface.set(&text));
+            commands
+                .entity(holder)
+                .try_insert(typeface.set(&text, &files));
         }
         if let Some((holder, shape)) = new.shape.zip(looks.shape)
             && (shape.is_changed() || new.shape != old.shape)
@@ -155,7 +161,7 @@ fn find_holder<Look: Bundle>(
     }
 }
 
-fn spawn_child(
+pub(super) fn spawn_child(
     commands: &mut Commands,
     parent: Entity,
     order: Option<&DrawOrder>,

@@ -1,8 +1,9 @@
-//! Mirrors the built-in `Sprite`, `Text` and `Shape` into Bevy's own components, one way.
+//! Mirrors the built-in `Sprite`, `Text`, `Shape` and `LoadBar` into Bevy's own components, one way.
 //!
-//! Bevy draws one thing for an entity. An entity holds the first of those three that it has, and
+//! Bevy draws one thing for an entity. An entity holds the first of the first three that it has, and
 //! each other one goes on a child, an [`ExtraLook`].
 
+mod bar;
 mod holders;
 mod shape;
 mod sprite;
@@ -11,6 +12,7 @@ mod text;
 use bevy::image::{CompressedImageFormats, ImageLoader};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::text::{FontLoader, TextPlugin};
 use segue::components as built_in;
 use segue::host::Settle;
 use segue::{Id, Phase};
@@ -31,6 +33,9 @@ pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<RenderPlugin>() {
         app.register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
     }
+    if !app.is_plugin_added::<TextPlugin>() {
+        app.init_asset_loader::<FontLoader>();
+    }
     // Required, so that they come in the one insertion that spawns the entity.
     app.register_required_components::<Id, Visibility>()
         .register_required_components::<built_in::Sprite, Sprite>()
@@ -38,7 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<text::Typeface>()
         .add_systems(
             Settle,
-            (holders::mirror, sprite::mirror)
+            (holders::mirror, bar::mirror, sprite::mirror, sprite::flip)
                 .chain()
                 .in_set(Mirror)
                 .after(Phase::Late),

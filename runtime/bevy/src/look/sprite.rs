@@ -1,10 +1,12 @@
-//! `Sprite`.
+//! `Sprite` and `Flipbook`.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use segue::components as built_in;
+use segue::Loader;
+use segue::components::{self as built_in, Flipbook, Page};
 use segue::draw::PLACEHOLDER;
+use segue::format::FileName;
 
 use crate::files::Files;
 use crate::types::to_bevy;
@@ -29,5 +31,25 @@ pub(super) fn mirror(
         sprite.color = to_bevy(ours.color);
         (sprite.flip_x, sprite.flip_y) = (ours.flip_x, ours.flip_y);
         anchor.0 = ours.anchor * ours.size.map_or(Vec2::ONE, Vec2::signum);
+    }
+}
+
+pub(super) fn flip(
+    mut sprites: Query<(&built_in::Sprite, Option<&Flipbook>, &Page, &mut Sprite)>,
+    mut loader: ResMut<Loader>,
+) {
+    for (ours, book, page, sprite) in sprites
+        .iter_mut()
+        .filter(|(ours, ..)| !ours.image.is_empty())
+    {
+        if let Some(extent) = loader
+            .file(FileName::Image(ours.image.clone()))
+            .and_then(|image| image.extent())
+        {
+            let part = ours.part(extent, book.map(|book| (book, page)));
+            sprite
+                .map_unchanged(|sprite| &mut sprite.rect)
+                .set_if_neq(Some(part));
+        }
     }
 }

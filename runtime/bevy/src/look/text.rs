@@ -5,6 +5,7 @@ use bevy::sprite::Anchor;
 use bevy::text::LineHeight;
 use segue::components::{self as built_in, Align};
 
+use crate::files::Files;
 use crate::types::to_bevy;
 
 /// In pixels. Bevy panics on a glyph that its atlas cannot hold.
@@ -21,7 +22,12 @@ impl FromWorld for Typeface {
 }
 
 impl Typeface {
-    pub fn set(&self, text: &built_in::Text) -> impl Bundle {
+    pub fn set(&self, text: &built_in::Text, files: &Files) -> impl Bundle {
+        let font = if text.font.is_empty() {
+            self.0.clone()
+        } else {
+            files.load(&text.font)
+        };
         let (justify, anchor) = match text.align {
             Align::Left => (Justify::Left, Anchor::CENTER_LEFT),
             Align::Center => (Justify::Center, Anchor::CENTER),
@@ -33,7 +39,7 @@ impl Typeface {
         };
         (
             Text2d(words),
-            TextFont::from_font_size(size.min(LARGEST_GLYPH)).with_font(self.0.clone()),
+            TextFont::from_font_size(size.min(LARGEST_GLYPH)).with_font(font),
             TextColor(to_bevy(text.color)),
             TextLayout::new(justify, LineBreak::NoWrap),
             LineHeight::RelativeToFont(built_in::Text::LINE_HEIGHT),

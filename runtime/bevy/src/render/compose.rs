@@ -50,6 +50,8 @@ pub(super) fn plugin(app: &mut App) {
 struct Plan {
     picture: Option<Picture>,
     transition: Vec<Triangle>,
+    /// If so, the transition is painted under that, by its camera's [`Underlay`].
+    has_loading_screen: bool,
     /// Whether a transition begins in it.
     freezes: bool,
 }
@@ -76,6 +78,7 @@ fn extract(
 ) {
     plan.picture = picture.as_deref().cloned();
     plan.transition = draw::transition(&stage);
+    plan.has_loading_screen = stage.loading_screen().is_some();
     plan.freezes = events
         .read()
         .filter(|event| event.kind == EventKind::TransitionStarted)
@@ -131,13 +134,21 @@ fn lay_under(
     mut painter: ResMut<Painter>,
     mut context: RenderContext,
 ) {
-    let (Underlay(background), target, msaa) = view.into_inner();
+    let (underlay, target, msaa) = view.into_inner();
     let (Some(picture), Some(live)) = (&plan.picture, &sheets.live) else {
         return;
     };
-    let tint = background.map(|color| sheet(Fill::Flat, Vec2::ZERO, color));
+    let tint = underlay
+        .background
+        .map(|color| sheet(Fill::Flat, Vec2::ZERO, color));
     let triangles: Vec<_> = all_live()
         .into_iter()
+        .chain(
+            plan.transition
+                .iter()
+                .copied()
+                .filter(|_| underlay.has_transition),
+        )
         .chain(tint.into_iter().flatten())
         .collect();
     let mut attachment = target.get_color_attachment();
@@ -150,7 +161,7 @@ fn lay_under(
     };
     let sources = Sources {
         live,
-        frozen: live,
+        frozen: sheets.frozen.as_ref().map_or(live, |sheet| &sheet.view),
         size: picture.target_size,
     };
     painter.paint(
@@ -176,7 +187,7 @@ fn compose(
     let size = picture.target_size;
     let everything = (URect::from_corners(UVec2::ZERO, size), &all_live()[..]);
     let mut encoder = device.create_command_encoder(&default());
-    let (finished, mode) = if plan.transition.is_empty() {
+    let (finished, mode) = if plan.transition.is_empty() || plan.has_loading_screen {
         sheets.blended = None;
         (live, Mode::Copy)
     } else {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_phase::{ViewSortedRenderPhases, sort_phase_system};
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 use segue::DrawOrder;
-use segue::draw::{Layout, Shown};
+use segue::draw::{self, Layout};
 
 use crate::look::ExtraLook;
 
@@ -24,10 +24,9 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Ranks {
-    /// The game's level, in which kept entities are drawn.
-    level: Shown,
-    /// Each entity's order, and its place among its parent's looks.
-    entities: EntityHashMap<(Option<DrawOrder>, i8)>,
+    layout: draw::Ranks,
+    /// Each entity's order, whose look it shows, and its place among that one's looks.
+    entities: EntityHashMap<(Option<DrawOrder>, Entity, i8)>,
 }
 
 type Ranked<'w, 's> = Query<
@@ -36,7 +35,7 @@ type Ranked<'w, 's> = Query<
     (
         Entity,
         Option<&'static DrawOrder>,
-        Option<&'static ExtraLook>,
+        Option<(&'static ExtraLook, &'static ChildOf)>,
     ),
     (Or<(Changed<DrawOrder>, Added<ExtraLook>)>, Allow<Disabled>),
 >;
@@ -48,25 +47,26 @@ fn extract(
     mut lost_order: Extract<RemovedComponents<DrawOrder>>,
     mut lost_look: Extract<RemovedComponents<ExtraLook>>,
 ) {
-    ranks.level = layout.levels.first().copied().unwrap_or_default();
+    ranks.layout.clone_from(&layout.ranks);
     for entity in lost_order.read().chain(lost_look.read()) {
         ranks.entities.remove(&entity);
     }
-    let rank = |(entity, order, look): (_, Option<&DrawOrder>, Option<&ExtraLook>)| {
-        (entity, (order.copied(), look.map_or(0, |&look| look as i8)))
-    };
-    ranks.entities.extend(changed.iter().map(rank));
+    for (entity, order, look) in &changed {
+        let (shown, look) = look.map_or((entity, 0), |(&look, child)| (child.parent(), look as i8));
+        ranks.entities.insert(entity, (order.copied(), shown, look));
+    }
 }
 
 /// The items are mostly in last frame's order, which a stable sort sees in one pass.
 fn break_ties(ranks: Res<Ranks>, mut phases: ResMut<ViewSortedRenderPhases<Transparent2d>>) {
     let rank = |item: &Transparent2d| {
-        let (order, look) = ranks
+        let entity = *item.entity.1;
+        let (order, shown, look) = ranks
             .entities
-            .get(&*item.entity.1)
+            .get(&entity)
             .copied()
-            .unwrap_or_default();
-        (ranks.level.rank(order), look)
+            .unwrap_or((None, entity, 0));
+        (ranks.layout.of(shown, order), look)
     };
     for phase in phases.values_mut() {
         phase.items.sort_by(|_, a, _, b| {

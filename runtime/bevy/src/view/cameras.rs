@@ -6,6 +6,7 @@ use bevy::camera::{CompositingSpace, MsaaWriteback, RenderTarget};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use segue::draw::Layout;
+use segue::{Stage, Unowned};
 
 use super::lens::{Depth, look_through};
 use super::{Layer, Picture};
@@ -15,6 +16,7 @@ const FIRST_ORDER: isize = 1000;
 
 /// On each camera, or other such entity, that the plugin has spawned.
 #[derive(Component, Default)]
+#[require(Unowned)]
 pub(super) struct Ours;
 
 /// The parts of a level, back to front.
@@ -28,10 +30,14 @@ pub(super) enum Tier {
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LayerCamera(Layer);
 
-/// On a camera that starts from the picture so far, with this colour laid over it. That is how it
+/// On a camera that starts from the picture so far, with more laid over it. That is how it
 /// blends as the editor does, whatever kind of camera came before.
 #[derive(Component, Clone, Copy, PartialEq)]
-pub(crate) struct Underlay(pub Option<segue::Color>);
+pub(crate) struct Underlay {
+    /// Whether the transition comes first: this is a loading screen's, which is above that.
+    pub has_transition: bool,
+    pub background: Option<segue::Color>,
+}
 
 /// The plugin's entities of one kind, each known by its `Key`.
 #[derive(SystemParam)]
@@ -88,6 +94,7 @@ pub(super) fn stack_on(
 /// Gives each overlay, and each level's pinned entities, a camera.
 pub(super) fn stack(
     (picture, layout, depth): (If<Res<Picture>>, Res<Layout>, Res<Depth>),
+    stage: Res<Stage>,
     occupied: Query<&Layer>,
     mut cameras: Keyed<LayerCamera>,
 ) {
@@ -103,6 +110,7 @@ pub(super) fn stack(
         } else {
             Tier::World
         };
+        let is_top_world = !layer.pinned && layer.level + 1 == layout.levels.len();
         let keep_underlay = |camera: &mut Camera| camera.clear_color = ClearColorConfig::None;
         cameras
             .commands
@@ -110,7 +118,10 @@ pub(super) fn stack(
             .insert((
                 layer.render_layers(),
                 CompositingSpace::Srgb,
-                Underlay(shown.background),
+                Underlay {
+                    has_transition: is_top_world && stage.loading_screen().is_some(),
+                    background: shown.background,
+                },
             ))
             .queue(stack_on(&picture, (layer.level, tier), keep_underlay))
             .insert(look_through(shown.view, &picture, *depth));

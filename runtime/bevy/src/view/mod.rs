@@ -9,6 +9,7 @@ mod cameras;
 mod layers;
 mod lens;
 mod lettering;
+mod parallax;
 mod picture;
 mod shield;
 mod ui;
@@ -32,7 +33,8 @@ pub(crate) fn plugin(app: &mut App) {
         .before(VisibilitySystems::CheckVisibility);
     app.init_resource::<Layout>()
         .add_systems(Settle, (arrange, layers::pin).chain().after(Mirror))
-        .add_systems(Frame, layers::assign.after(Phase::Late))
+        .add_systems(Frame, layers::assign.after(Phase::Draw))
+        .add_plugins(parallax::plugin)
         .add_systems(PostUpdate, keep_pinned);
     if app.is_plugin_added::<RenderPlugin>() {
         let choose = (base::choose, picture::locate, lens::deepen);

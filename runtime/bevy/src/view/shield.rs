@@ -17,7 +17,7 @@ pub(super) fn raise(
     mut shields: Keyed<Shield>,
 ) {
     let lacks_input = |camera: &UiCamera| match *camera {
-        UiCamera::Level(level) => stage.curtain().is_some() || level + 1 < layout.levels.len(),
+        UiCamera::Level(level) => !stage.takes_input() || level + 1 < layout.levels.len(),
         UiCamera::AboveAll => false,
     };
     let wanted = cameras.iter().filter(|(_, camera)| lacks_input(camera));

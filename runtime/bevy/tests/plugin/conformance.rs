@@ -40,7 +40,7 @@ fn play_all(project: &'static str, folder: &str) -> usize {
 fn the_conformance_scripts_pass() {
     let counts = ["basics", "lifecycle", "persistence", "prefabs"]
         .map(|folder| play_all("runtime/tests/conformance", &format!("tests/{folder}")));
-    assert_eq!(counts, [9, 18, 4, 2]);
+    assert_eq!(counts, [9, 20, 4, 2]);
 }
 
 #[test]

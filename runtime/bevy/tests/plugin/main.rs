@@ -3,10 +3,14 @@
 mod cameras;
 mod clocks;
 mod conformance;
+mod effects;
 mod entities;
 mod files;
 mod game;
+#[path = "../../../tests/effects/mod.rs"]
+mod pictured;
 mod pictures;
+mod scopes;
 mod screen;
 #[cfg(feature = "audio")]
 mod sound;

@@ -137,7 +137,7 @@ fn an_overlay_dims_its_level_and_its_ui_as_the_editor_would() {
     screen
         .world_mut()
         .spawn((box_of(GREY, 0.0), InScene::new("a")));
-    screen.world_mut().spawn(box_of(GREY, 75.0));
+    screen.world_mut().spawn((box_of(GREY, 75.0), Unowned));
     let shot = screen.shot_of(push("pause"));
     assert_near(
         shot.row([-24, 0, 8, 24]),
@@ -148,7 +148,7 @@ fn an_overlay_dims_its_level_and_its_ui_as_the_editor_would() {
 #[test]
 fn ui_of_no_scene_is_in_front_and_a_camera_that_the_game_chooses_stays() {
     let mut screen = Screen::new(&[RED_SCENE]);
-    let console = screen.world_mut().spawn(box_of(GREY, 0.0)).id();
+    let console = screen.world_mut().spawn((box_of(GREY, 0.0), Unowned)).id();
     screen
         .world_mut()
         .spawn((box_of(GREEN, 10.0), InScene::new("a")));
@@ -178,7 +178,7 @@ fn a_smooth_zoom_fills_few_font_atlases() {
 #[test]
 fn a_fade_covers_ui_too() {
     let mut screen = Screen::new(&[RED_SCENE, BLUE_SCENE]);
-    screen.world_mut().spawn(box_of(GREEN, 0.0));
+    screen.world_mut().spawn((box_of(GREEN, 0.0), Unowned));
     screen.request(Action::Go(Entry::new("b").transition("fade")));
     screen.frames(1);
     let half = [[128, 255, 128], [255, 128, 128]];

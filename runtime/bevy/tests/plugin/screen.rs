@@ -51,7 +51,10 @@ impl Screen {
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()
             .disable::<PipelinedRenderingPlugin>();
-        app.add_plugins((plugins, SeguePlugin::default()));
+        app.add_plugins((
+            plugins,
+            SeguePlugin::default().effect("blinds", crate::pictured::blinds()),
+        ));
         let mut image =
             Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;

@@ -1,6 +1,9 @@
 //! Sounds pause with their scene.
 
-use bevy_audio::{AudioSink, AudioSinkPlayback};
+use bevy::prelude::{Assets, Messages};
+use bevy_audio::{
+    AudioPlayer, AudioSink, AudioSinkPlayback, AudioSource, PlaybackMode, PlaybackSettings,
+};
 use segue_bevy::prelude::*;
 
 use crate::game::{Game, pop, push};
@@ -23,4 +26,53 @@ fn a_scenes_sounds_pause_with_it_and_others_play_on() {
         game.perform(pop());
         assert_eq!(silent(&game), [false, true, false]);
     }
+}
+
+#[test]
+fn a_sound_becomes_a_player_that_follows_it_and_its_scene() {
+    let mut game = Game::new(&[
+        ("a", "()"),
+        (
+            "c",
+            r#""x": (components: [Sound(file: "x.wav", volume: 0.5, looping: true)])"#,
+        ),
+    ]);
+    std::fs::write(
+        game.folder.path().join("x.wav"),
+        include_bytes!("../../../../assets/chime.wav"),
+    )
+    .unwrap();
+    game.perform(Action::go("c"));
+    let source = &game.get::<AudioPlayer>("x").0;
+    assert!(
+        game.world()
+            .resource::<Assets<AudioSource>>()
+            .contains(source)
+    );
+    assert!(matches!(
+        game.get::<PlaybackSettings>("x").mode,
+        PlaybackMode::Loop
+    ));
+
+    // As Bevy would, with an audio device.
+    game.edit("x")
+        .insert(AudioSink::new(rodio::Player::new().0));
+    let heard = |game: &Game| {
+        let sink = game.get::<AudioSink>("c:x");
+        (!sink.is_paused()).then(|| sink.volume().to_linear())
+    };
+    game.perform(push("b"));
+    assert_eq!(heard(&game), None);
+    game.perform(pop());
+    assert_eq!(heard(&game), Some(0.5));
+
+    // Bevy would panic on this file.
+    game.set("x", r#"Sound(file: "dot.png")"#);
+    game.until(|game| {
+        game.world()
+            .resource::<Messages<SceneEvent>>()
+            .iter_current_update_messages()
+            .any(|event| event.failure.is_some())
+    });
+    assert!(!game.has::<AudioSink>("x") && !game.has::<AudioPlayer>("x"));
 }

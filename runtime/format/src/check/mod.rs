@@ -8,8 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use self::types::{Mention, TypeCheck};
-use crate::keys::KEYS;
-use crate::names::{Address, EntityId, FileName, ImagePath};
+use crate::names::{Address, EntityId, FileName};
 use crate::outline::{Outline, Persist};
 use crate::prefab::Resolved;
 use crate::problem::{Cause, Error, Noun, Problem, Severity, nearest, suggestible};
@@ -23,17 +22,17 @@ use crate::text::TextFile;
 pub struct Contents {
     /// The project file, the scenes and the prefabs, or why one could not be read.
     pub texts: BTreeMap<FileName, Result<TextFile, Problem>>,
-    /// The images in the assets folder.
-    pub images: BTreeSet<ImagePath>,
+    /// The files in the assets folder.
+    pub assets: BTreeSet<FileName>,
 }
 
 /// Every error and warning in a project, by file and then by place.
 ///
-/// `try_image` says why an image that a file names cannot be used. It is asked once for each.
+/// `try_asset` says why an asset that a file names cannot be used. It is asked once for each.
 pub fn check(
     contents: &Contents,
     schema: &Schema,
-    try_image: &dyn Fn(&ImagePath) -> Result<(), Cause>,
+    try_asset: &dyn Fn(&FileName) -> Result<(), Cause>,
 ) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut project = None;
@@ -52,7 +51,7 @@ pub fn check(
         contents,
         project.as_ref().map(|(project, _)| project),
         &outlines,
-        try_image,
+        try_asset,
     );
     problems.extend(project.iter().flat_map(|(_, file)| {
         file.locate_all(project::errors(file, &|scene| checker.scene(scene)))
@@ -86,8 +85,8 @@ struct Checker<'a> {
     resolved: BTreeMap<FileName, Resolved>,
     /// The ids that some scene keeps, and those inside them.
     kept: BTreeSet<EntityId>,
-    try_image: &'a dyn Fn(&ImagePath) -> Result<(), Cause>,
-    tried: RefCell<BTreeMap<ImagePath, Result<(), Cause>>>,
+    try_asset: &'a dyn Fn(&FileName) -> Result<(), Cause>,
+    tried: RefCell<BTreeMap<FileName, Result<(), Cause>>>,
     /// How many entities have been looked for in vain.
     misses: Cell<usize>,
 }
@@ -97,7 +96,7 @@ impl<'a> Checker<'a> {
         contents: &'a Contents,
         project: Option<&'a Project>,
         outlines: &BTreeMap<FileName, Arc<Outline>>,
-        try_image: &'a dyn Fn(&ImagePath) -> Result<(), Cause>,
+        try_asset: &'a dyn Fn(&FileName) -> Result<(), Cause>,
     ) -> Self {
         let prefab = |name: &_| outlines.get(&FileName::Prefab(Clone::clone(name))).cloned();
         let resolve = |(name, outline): (&FileName, &Arc<Outline>)| {
@@ -115,7 +114,7 @@ impl<'a> Checker<'a> {
             project,
             resolved,
             kept,
-            try_image,
+            try_asset,
             tried: RefCell::default(),
             misses: Cell::new(0),
         }
@@ -139,8 +138,11 @@ impl<'a> Checker<'a> {
         for mention in &mentions {
             note(mention.span, self.mention(mention, resolved));
         }
-        for Spanned { value, span } in &outline.header.with {
+        for Spanned { value, span } in outline.header.with.iter().chain(&outline.header.preload) {
             note(*span, self.scene(value));
+        }
+        for Spanned { value, span } in &outline.header.needs {
+            note(*span, self.exists(FileName::asset(value)));
         }
         if let Some(Spanned { value, span }) = &outline.header.transition {
             note(*span, self.transition(value));
@@ -167,41 +169,32 @@ impl<'a> Checker<'a> {
     fn mention(&self, mention: &Mention, within: &Resolved) -> Result<(), Cause> {
         let text = mention.text.as_str();
         match mention.meaning {
-            Meaning::Words | Meaning::Color => Ok(()),
-            Meaning::Scene => self.scene(text),
+            meaning if meaning.is_asset() && text.is_empty() => Ok(()),
             Meaning::Transition => self.transition(text),
-            Meaning::Image if text.is_empty() => Ok(()),
-            Meaning::Image => self
-                .tried
-                .borrow_mut()
-                .entry(text.into())
-                .or_insert_with_key(|path| self.image(path))
-                .clone(),
             Meaning::Input => {
                 let Some(project) = self.project else {
                     return Ok(());
                 };
-                let inputs = project.inputs.keys().map(|name| &**name);
-                among(Noun::Key, text, KEYS.iter().copied().chain(inputs))
+                among(Noun::Key, text, project.input_names())
             }
             Meaning::Address => self.address(&text.into(), within),
             Meaning::Arrival => {
                 self.arrival(&text.into(), mention.scene.as_deref().unwrap_or_default())
             }
+            meaning => meaning.file(text).map_or(Ok(()), |file| self.exists(file)),
         }
     }
 
-    fn image(&self, path: &ImagePath) -> Result<(), Cause> {
-        FileName::Image(path.clone()).validate()?;
+    fn asset(&self, file: &FileName) -> Result<(), Cause> {
+        file.validate()?;
         // Some systems would open a path in the wrong letter case, and others not.
-        let listed = &self.contents.images;
-        let miscased = !listed.contains(path)
-            && listed
-                .iter()
-                .any(|other| other.to_lowercase() == path.to_lowercase());
-        let tried = (self.try_image)(path);
+        let listed = &self.contents.assets;
+        let lower = |file: &FileName| file.name().to_lowercase();
+        let miscased = !listed.contains(&FileName::asset(file.name()))
+            && listed.iter().any(|other| lower(other) == lower(file));
+        let tried = (self.try_asset)(file);
         match miscased || matches!(tried, Err(Cause::Unknown { .. })) {
-            true => Err(Cause::unknown(Noun::Image, path, listed)),
+            true => Err(Cause::unknown_file(file, listed)),
             false => tried,
         }
     }
@@ -216,7 +209,13 @@ impl<'a> Checker<'a> {
     }
 
     fn exists(&self, file: FileName) -> Result<(), Cause> {
-        if self.contents.texts.contains_key(&file) {
+        if file.is_asset() {
+            let mut tried = self.tried.borrow_mut();
+            return tried
+                .entry(file)
+                .or_insert_with_key(|file| self.asset(file))
+                .clone();
+        } else if self.contents.texts.contains_key(&file) {
             return Ok(());
         }
         file.validate()?;

@@ -65,11 +65,6 @@ fn each_bound_key(
     reader.collect(inputs, input).map(drop)
 }
 
-/// An input may also be bound to a gamepad's button, such as `PadStart`.
 fn key(name: &str) -> Result<(), Cause> {
-    if name.starts_with("Pad") {
-        Ok(())
-    } else {
-        among(Noun::Key, name, KEYS.iter().copied())
-    }
+    among(Noun::Key, name, KEYS.iter().copied())
 }

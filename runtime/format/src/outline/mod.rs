@@ -6,12 +6,12 @@ mod read;
 
 use std::ops::Range;
 
-use bevy_reflect::Reflect;
+use bevy_reflect::prelude::*;
 use smol_str::SmolStr;
 
 pub(crate) use self::read::ENTITY_FIELDS;
 use crate::color::Color;
-use crate::names::{EntityId, PrefabName, SceneName, TransitionName};
+use crate::names::{AssetFile, EntityId, PrefabName, SceneName, TransitionName};
 use crate::problem::{Error, Problem, Result};
 use crate::syntax::{Reader, Span, Spanned};
 use crate::text::TextFile;
@@ -40,10 +40,41 @@ pub struct Header {
     pub overlay: bool,
     /// Additive scenes that arrive together with this one.
     pub with: Vec<Spanned<SceneName>>,
+    /// Scenes to make ready in the background once this one runs.
+    pub preload: Vec<Spanned<SceneName>>,
+    /// Assets to load with it, beyond those that its components name.
+    pub needs: Vec<Spanned<AssetFile>>,
+    /// How its clock runs.
+    pub clock: Pace,
     /// Used on entering when the request names none.
     pub transition: Option<Spanned<TransitionName>>,
     /// The components of the scene itself.
     pub state: Range<u32>,
+}
+
+/// How a scene's clock runs.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Default, Clone)]
+pub struct Pace {
+    /// How fast its time passes: 0.5 is slow motion, and 0 a standstill.
+    #[reflect(@0.0_f32..)]
+    pub scale: f32,
+    /// How many fixed steps it takes in a second of its time; 60 if left out.
+    #[reflect(@1.0_f32..)]
+    pub fixed_hz: Option<f32>,
+    /// The most fixed steps in one frame. The time of any more is dropped.
+    #[reflect(@1_u32..)]
+    pub max_steps: u32,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self {
+            scale: 1.0,
+            fixed_hz: None,
+            max_steps: 8,
+        }
+    }
 }
 
 /// What becomes of an entity when its scene is left.

@@ -14,7 +14,10 @@ const SCENE_FIELDS: &[&str] = &[
     "background",
     "overlay",
     "with",
+    "preload",
+    "needs",
     "transition",
+    "clock",
     "state",
     "entities",
 ];
@@ -59,6 +62,9 @@ impl Outline {
                 "background" => header.background = optional(reader, Color::read)?,
                 "overlay" => header.overlay = reader.bool()?,
                 "with" => header.with = list(reader, name)?,
+                "preload" => header.preload = list(reader, name)?,
+                "needs" => header.needs = list(reader, name)?,
+                "clock" => outline.clock(reader)?,
                 "transition" => header.transition = optional(reader, name)?,
                 "state" => outline.header.state = outline.component_list(reader)?,
                 "root" => {
@@ -73,6 +79,19 @@ impl Outline {
             Ok(())
         })?;
         reader.finish()
+    }
+
+    fn clock(&mut self, reader: &mut Reader) -> Result<()> {
+        let known = &["scale", "fixed_hz", "max_steps"];
+        self.fields(reader, "a clock", known, |outline, reader, field| {
+            let clock = &mut outline.header.clock;
+            match field {
+                "scale" => clock.scale = at_least(reader, 0.0)?,
+                "fixed_hz" => clock.fixed_hz = optional(reader, |reader| at_least(reader, 1.0))?,
+                _ => clock.max_steps = reader.integer(1, u32::MAX.into())? as u32,
+            }
+            Ok(())
+        })
     }
 
     /// Reads entities until the map closes, and returns true; or until one starts at or after the
@@ -204,6 +223,14 @@ impl Entry {
 
 fn name<T: for<'a> From<&'a str>>(reader: &mut Reader) -> Result<Spanned<T>> {
     reader.spanned(|reader| Ok(T::from(&reader.string()?)))
+}
+
+fn at_least(reader: &mut Reader, least: f32) -> Result<f32> {
+    let start = reader.clone();
+    match reader.float::<f32>()? {
+        number if number >= least && number.is_finite() => Ok(number),
+        _ => Err({ start }.expected(format_args!("a number of {least} or more"))),
+    }
 }
 
 fn persist(reader: &mut Reader) -> Result<Persist> {

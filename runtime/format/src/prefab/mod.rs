@@ -88,6 +88,11 @@ impl Resolved {
         &self.top().outline
     }
 
+    /// That file, and each prefab that it uses.
+    pub fn outlines(&self) -> impl Iterator<Item = &Arc<Outline>> {
+        self.files.iter().map(|file| &file.outline)
+    }
+
     /// The entities.
     pub fn nodes(&self) -> &Nodes {
         &self.top().nodes

@@ -91,6 +91,9 @@ pub enum Noun {
     Prefab,
     Entity,
     Image,
+    Sound,
+    Font,
+    File,
     Transition,
     Key,
     Component,
@@ -127,18 +130,10 @@ impl Cause {
         file: &FileName,
         known: impl IntoIterator<Item = &'a FileName>,
     ) -> Self {
-        let noun = |file: &FileName| match file {
-            FileName::Prefab(_) => Some(Noun::Prefab),
-            FileName::Image(_) => Some(Noun::Image),
-            FileName::Scene(_) => Some(Noun::Scene),
-            FileName::Project => None,
-        };
-        let alike = known.into_iter().filter(|other| noun(other) == noun(file));
-        Self::unknown(
-            noun(file).unwrap_or(Noun::Scene),
-            file.name(),
-            alike.map(FileName::name),
-        )
+        let alike = known
+            .into_iter()
+            .filter(|other| other.noun() == file.noun());
+        Self::unknown(file.noun(), file.name(), alike.map(FileName::name))
     }
 
     /// `owner` has the fields or variants `known`, and `name` is not one.

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::names::FileName;
 use crate::value::Value;
 
 /// The components that a program knows.
@@ -63,8 +64,16 @@ pub enum Meaning {
     Color,
     /// A scene's name.
     Scene,
+    /// A prefab's name.
+    Prefab,
     /// An image's path.
     Image,
+    /// A sound's path.
+    Sound,
+    /// A font's path.
+    Font,
+    /// The path of any asset.
+    Asset,
     /// One of the project's transitions.
     Transition,
     /// A key, or one of the project's inputs.
@@ -118,6 +127,26 @@ pub struct Field {
         deserialize_with = "file::read_value"
     )]
     pub default: Value,
+}
+
+impl Meaning {
+    /// The file that `text` names, if this means one.
+    pub fn file(self, text: &str) -> Option<FileName> {
+        Some(match self {
+            Self::Scene => FileName::Scene(text.into()),
+            Self::Prefab => FileName::Prefab(text.into()),
+            Self::Image => FileName::Image(text.into()),
+            Self::Sound => FileName::Sound(text.into()),
+            Self::Font => FileName::Font(text.into()),
+            Self::Asset => FileName::asset(text),
+            _ => return None,
+        })
+    }
+
+    /// Whether it means an asset, for which the empty string is none.
+    pub fn is_asset(self) -> bool {
+        self.file("").is_some_and(|file| file.is_asset())
+    }
 }
 
 impl Type {
