@@ -19,7 +19,7 @@ use segue_bench::workload::Monster;
 const FILE: &str = "bevy.ron";
 
 /// Only what is authored. What Bevy derives, such as `GlobalTransform`, stays out of its file.
-fn registry() -> TypeRegistry {
+pub fn registry() -> TypeRegistry {
     let mut registry = TypeRegistry::new();
     registry.register::<(Name, Transform, Sprite, Monster, ChildOf, Children)>();
     registry

@@ -5,6 +5,7 @@
 //! checked against a digest of the workload, so a fast wrong answer stops the run.
 
 mod bevy;
+mod stage;
 
 use std::path::Path;
 use std::process::Command;
@@ -46,6 +47,7 @@ const WORKLOADS: [(&str, Workload); 7] = [
 fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [flag, loader, folder] if flag == "--load" => load_once(loader, Path::new(folder)),
+        [word, filter @ ..] if word == "stage" => stage::compare(&filter.join(" ")),
         words => compare(words.first().map_or("", String::as_str)),
     }
 }

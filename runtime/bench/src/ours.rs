@@ -58,19 +58,26 @@ pub fn write(workload: &Workload, folder: &Path) -> Result<()> {
     Ok(image::RgbaImage::new(128, 48).save(folder.join(FILES[2]))?)
 }
 
-pub fn load(folder: &Path) -> Result<(World, Duration)> {
-    let mut source = Memory::default();
-    for file in FILES {
-        source = source.with(file, std::fs::read(folder.join(file))?);
-    }
+/// What [`write`] has written.
+pub fn files(folder: &Path) -> Result<Memory> {
+    let add = |source: Memory, file| Ok(source.with(file, std::fs::read(folder.join(file))?));
+    FILES.into_iter().try_fold(Memory::default(), add)
+}
+
+/// A game with an empty stage.
+pub fn game(source: Memory, threads: Threads) -> World {
     let mut segue = Segue::new(Project::default(), source).register::<Monster>();
-    segue.threads = Threads::InFrame;
+    segue.threads = threads;
     let mut world = World::new();
     segue.install(&mut world);
     // A game has run frames before it asks for a scene, so its schedules are built.
     segue::frame(&mut world, 0.0);
     segue::draw::picture(&mut world);
+    world
+}
 
+pub fn load(folder: &Path) -> Result<(World, Duration)> {
+    let mut world = game(files(folder)?, Threads::InFrame);
     let start = Instant::now();
     let request = world.resource_mut::<Stage>().request(Action::go("big"));
     segue::frame(&mut world, 0.0);

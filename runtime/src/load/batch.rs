@@ -1,7 +1,7 @@
 //! Loads a scene or a prefab together with all that it needs.
 
 use foldhash::HashSet;
-use futures_util::future::try_join_all;
+use futures_util::future::{FutureExt, try_join_all};
 use indexmap::{IndexMap, IndexSet};
 use segue_format::{FileName, SceneName};
 
@@ -118,9 +118,12 @@ pub(super) async fn item<T: Weighed, E>(
     let loaded = match cache.get(file) {
         Some(cached) => Ok(cached),
         None => {
-            job::turn().await;
+            // Its turn comes before it claims the file, so that no other load waits for it meanwhile.
+            if !cache.is_loading(file) {
+                job::turn().await;
+            }
             tally.begin(file);
-            cache.get_or_load(file, load).await
+            cache.get_or_load(file, job::turn().then(|()| load)).await
         }
     };
     tally.end(file);

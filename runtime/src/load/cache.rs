@@ -61,6 +61,13 @@ impl<T: Weighed> Cache<T> {
         Some(Held(slot.clone()))
     }
 
+    pub fn is_loading(&self, file: &FileName) -> bool {
+        let slots = self.slots();
+        slots
+            .get(file)
+            .is_some_and(|slot| !slot.value.is_initialized() && Arc::strong_count(slot) > 1)
+    }
+
     /// Those who ask at the same time share one `load`. If it fails, the next one tries its own.
     pub async fn get_or_load<E>(
         &self,
