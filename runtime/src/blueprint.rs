@@ -9,7 +9,7 @@ use crate::types::Types;
 
 /// A scene built in Rust. It has what a scene's file has, and loads and behaves just as one.
 ///
-/// Its components are Bevy's `Transform`, the built-in ones, and those that files can name. For
+/// Its components are Bevy's `Transform`, the [built-in ones](crate::components), and those that files can name. For
 /// anything else, use its [`Hook::Load`](crate::Hook::Load).
 ///
 /// ```
@@ -105,9 +105,8 @@ impl Blueprint {
             self.settings.write("state", &self.state, types)?
         );
         for entity in &self.entities {
-            let fields = entity
-                .fields
-                .write("components", &entity.components, types)?;
+            let fields = entity.fields.write("components", &entity.components, types);
+            let fields = fields.map_err(|reason| format!("at {}, {reason}", entity.id))?;
             _ = writeln!(text, "{}: ({fields}),", entity.id);
         }
         Ok(text + "})")
@@ -167,7 +166,9 @@ impl Fields {
         let encode = |component: &dyn Reflect| {
             types.encode_any(component).ok_or_else(|| {
                 let name = component.reflect_type_path();
-                format!("it is built with a `{name}`, which is not a registered component")
+                format!(
+                    "files cannot name `{name}`; register it, or use one of `segue::components`"
+                )
             })
         };
         let components = components.iter().map(|component| encode(&**component));

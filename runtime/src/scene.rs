@@ -138,6 +138,14 @@ impl Members {
             .collect()
     }
 
+    /// Empties a scene's list, and returns it with those that have left still in it.
+    pub fn take(world: &mut World, scene: Entity) -> Vec<Entity> {
+        let members = world.get_mut::<Self>(scene);
+        members
+            .map(|mut members| std::mem::take(&mut members.joined))
+            .unwrap_or_default()
+    }
+
     /// For a scene that is about to spawn this many entities.
     pub fn spawning(count: usize) -> Self {
         Self {

@@ -44,6 +44,7 @@ impl PreviewPanel {
             egui::UiBuilder::new().max_rect(side.shrink2(egui::vec2(4.0, 0.0))),
             |ui| {
                 self.requests(ui, context, preview);
+                held(ui, preview);
                 stack(ui, context, preview);
                 log(ui, preview);
             },
@@ -133,6 +134,30 @@ impl PreviewPanel {
                 }
             }
         });
+    }
+}
+
+/// The requests that wait for the game's own code, which does not run here.
+fn held(ui: &mut Ui, preview: &Preview) {
+    for request in preview
+        .stage()
+        .pending()
+        .filter(|request| request.is_held())
+    {
+        let scene = request.action().scene().cloned().unwrap_or_default();
+        let answers = |ui: &mut Ui| {
+            if icon_button(ui, icons::ICON_CLOSE, &format!("Cancel {scene}")).clicked() {
+                request.cancel();
+            }
+            if icon_button(ui, icons::ICON_CHECK, &format!("Allow {scene}")).clicked() {
+                request.allow();
+            }
+        };
+        let name = RichText::new(format!("{scene} is held")).color(theme::ACCENT);
+        egui::Sides::new()
+            .shrink_left()
+            .truncate()
+            .show(ui, |ui| ui.label(name), answers);
     }
 }
 

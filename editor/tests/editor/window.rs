@@ -318,3 +318,36 @@ fn random_clicks_drags_and_keys_leave_every_document_readable() {
         }
     }
 }
+
+#[test]
+fn a_held_request_waits_in_the_preview_until_it_is_allowed() {
+    let project = Project::with(
+        r#"(entities: {"x": (components: [Timer(seconds: 0, actions: [Go(scene: "b", loading: "wait", hold: true)])])})"#,
+    );
+    project.write("b.scene.ron", "()");
+    project.write("wait.scene.ron", "()");
+    let mut window = Window::open(&project.root);
+    window.click("Play");
+    window.until("the loading screen came", |window| {
+        window.shows("loading screen")
+    });
+    window.click("Allow b");
+    window.until("it was entered", |window| window.stack() == r#"[["b"]]"#);
+}
+
+#[test]
+fn a_sound_can_be_dropped_in_and_the_clock_is_a_setting() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root);
+    window.click("Set Scene clock fixed_hz");
+    window.click("Sound chime.wav");
+    window.drag(
+        window.middle_of("Sound chime.wav"),
+        window.middle_of("Scene view"),
+    );
+    let text = window.text();
+    assert!(
+        text.contains("clock: (fixed_hz: 1),") && text.contains(r#"Sound(file: "chime.wav")"#),
+        "{text}"
+    );
+}

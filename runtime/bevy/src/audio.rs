@@ -1,12 +1,12 @@
 //! Plays the built-in `Sound`, and pauses the game's own sounds with their scene.
 
-use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
-use bevy::prelude::*;
-use bevy_audio::{
+use bevy::audio::{
     AudioLoader, AudioPlayer, AudioPlugin, AudioSink, AudioSinkPlayback, AudioSource, GlobalVolume,
     PlaybackMode, PlaybackSettings, SpatialAudioSink, Volume,
 };
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
+use bevy::prelude::*;
 use segue::components::Sound;
 use segue::format::FileName;
 use segue::{Clocks, Frame, Loader, Owner, Phase};

@@ -132,7 +132,9 @@ impl Source for Files {
             FileName::Image(path) => Some(self.hold(|| self.image(path))),
             FileName::Font(path) => Some(self.hold(|| self.load::<Font>(path))),
             #[cfg(feature = "audio")]
-            FileName::Sound(path) => Some(self.hold(|| self.load::<bevy_audio::AudioSource>(path))),
+            FileName::Sound(path) => {
+                Some(self.hold(|| self.load::<bevy::audio::AudioSource>(path)))
+            }
             _ => None,
         }
     }

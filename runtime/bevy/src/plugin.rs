@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bevy::app::MainScheduleOrder;
 use bevy::asset::AssetPath;
 use bevy::prelude::*;
+use segue::components::{OnKey, Sound, Timer};
 use segue::draw::CustomEffect;
 use segue::format::{Problem, Project};
 use segue::host::{Adopts, Host};
@@ -80,7 +81,7 @@ impl Plugin for SeguePlugin {
         };
         app.insert_resource(unopened)
             .init_resource::<Host>()
-            .insert_resource(Adopts(is_seen_or_heard))
+            .insert_resource(Adopts(is_the_games))
             .add_message::<SceneEvent>()
             .add_message::<Emitted>()
             // For an app that is updated by hand, and never finished.
@@ -109,12 +110,15 @@ impl Plugin for SeguePlugin {
 }
 
 /// Windows, devices, cameras and other plugins' bookkeeping must outlive a scene.
-fn is_seen_or_heard(entity: EntityRef) -> bool {
+fn is_the_games(entity: EntityRef) -> bool {
     #[cfg(feature = "audio")]
-    if entity.contains::<bevy_audio::PlaybackSettings>() {
+    if entity.contains::<bevy::audio::PlaybackSettings>() {
         return true;
     }
-    (entity.contains::<Transform>() || entity.contains::<Node>()) && !entity.contains::<Camera>()
+    let is_built_in =
+        entity.contains::<Sound>() || entity.contains::<Timer>() || entity.contains::<OnKey>();
+    let has_place = entity.contains::<Transform>() || entity.contains::<Node>();
+    is_built_in || has_place && !entity.contains::<Camera>()
 }
 
 /// The project waits until every plugin has registered its types.

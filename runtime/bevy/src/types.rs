@@ -40,7 +40,7 @@ pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, preferred: 
     write_as_path::<_, ImagePath>(types, files, Files::image);
     write_as_path::<Font, FontPath>(types, files, Files::load);
     #[cfg(feature = "audio")]
-    write_as_path::<bevy_audio::AudioSource, segue::SoundPath>(types, files, Files::load);
+    write_as_path::<bevy::audio::AudioSource, segue::SoundPath>(types, files, Files::load);
     types.discover(
         &world.resource::<AppTypeRegistry>().read(),
         preferred,

@@ -1,7 +1,7 @@
 //! Animation from the frames of a sprite sheet.
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Rect, UVec2};
+use bevy_math::{Rect, UVec2, Vec2};
 use bevy_reflect::prelude::*;
 
 use super::Requests;
@@ -71,12 +71,12 @@ impl Default for Flipbook {
 }
 
 impl Flipbook {
-    /// The part of `image` that a page shows, if the sprite gives its `first` frame or not.
-    pub(super) fn part(&self, page: &Page, image: Rect, first: Option<Rect>) -> Rect {
+    /// The pixels that a page shows of an image of this size, whose `first` frame may be given.
+    pub fn part(&self, page: &Page, extent: Vec2, first: Option<Rect>) -> Rect {
         let frames = self.frames.max(1);
         let columns = self.columns.unwrap_or(frames).max(1);
         let grid = UVec2::new(columns, frames.div_ceil(columns));
-        let first = first.unwrap_or(Rect::from_corners(image.min, image.max / grid.as_vec2()));
+        let first = first.unwrap_or(Rect::from_corners(Vec2::ZERO, extent / grid.as_vec2()));
         let cell = UVec2::new(page.frame % columns, page.frame / columns);
         let shift = first.size() * cell.as_vec2();
         Rect::from_corners(first.min + shift, first.max + shift)

@@ -38,7 +38,7 @@ impl Sprite {
             self.rect.map(Rect::from),
         );
         flipbook.map_or(own.unwrap_or(image), |(book, page)| {
-            book.part(page, image, own)
+            book.part(page, extent, own)
         })
     }
 

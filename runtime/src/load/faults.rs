@@ -19,6 +19,7 @@ pub(crate) struct Faults {
 pub(crate) struct Fault {
     pub frames: u32,
     pub fails: bool,
+    pub was_asked_for: bool,
 }
 
 impl Faults {
@@ -36,7 +37,7 @@ impl Faults {
 
     /// Takes as many frames as the file has been made to, and fails if it has been made to.
     pub(super) async fn pass(&self, file: &FileName) -> io::Result<()> {
-        let fault = self.change(file.name(), |_| {});
+        let fault = self.change(file.name(), |fault| fault.was_asked_for = true);
         let due = self.frame.load(Relaxed).saturating_add(fault.frames);
         poll_fn(|context| {
             if self.frame.load(Relaxed) >= due {

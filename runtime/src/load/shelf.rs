@@ -1,7 +1,7 @@
 //! Reads files through the source, and has the caches for what is made of them.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -50,11 +50,7 @@ impl Shelf {
 
     pub fn define(&self, name: SceneName, blueprint: Arc<Blueprint>) {
         let file = FileName::Scene(name);
-        let mut blueprints = self
-            .blueprints
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        blueprints.insert(file.clone(), blueprint);
+        self.blueprints().insert(file.clone(), blueprint);
         self.forget(&file);
     }
 
@@ -68,25 +64,41 @@ impl Shelf {
         self.assets.forget(|other, _| is_project || other == file);
     }
 
-    async fn read(&self, file: &FileName) -> io::Result<Bytes> {
+    /// What the source has, or else `built` in its place.
+    async fn read(&self, file: &FileName, built: Option<String>) -> io::Result<Bytes> {
         if let Some(faults) = &self.faults {
             faults.pass(file).await?;
         }
-        let blueprints = || {
-            self.blueprints
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let blueprint = blueprints().get(file).cloned();
-        match blueprint {
-            Some(blueprint) => blueprint
-                .write(&self.types)
-                .map(Bytes::from)
-                .map_err(io::Error::other),
+        match built {
+            Some(text) => Ok(text.into()),
             // Waited for, so that a script's run is the same however slow the source is.
             None if self.faults.is_some() => pollster::block_on(self.source.read(file)),
             None => self.source.read(file).await,
         }
+    }
+
+    /// Whether there is such a file. It waits for the source.
+    pub fn has(&self, file: &FileName) -> bool {
+        let is_read =
+            || file.validate().is_ok() && pollster::block_on(self.source.read(file)).is_ok();
+        self.blueprints().contains_key(file) || is_read()
+    }
+
+    fn blueprints(&self) -> MutexGuard<'_, HashMap<FileName, Arc<Blueprint>>> {
+        self.blueprints
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The text of a scene that is built in Rust.
+    fn built(&self, file: &FileName) -> Result<Option<String>, Cause> {
+        let blueprint = self.blueprints().get(file).cloned();
+        let text = blueprint
+            .map(|blueprint| blueprint.write(&self.types))
+            .transpose();
+        text.map_err(|reason| {
+            Cause::Invalid(format!("in the blueprint of \"{}\", {reason}", file.name()))
+        })
     }
 
     /// A scene or a prefab that is fit to be played.
@@ -133,7 +145,10 @@ impl Shelf {
 
     async fn outline(&self, file: &FileName) -> Result<Arc<Outline>, Failure> {
         file.validate().map_err(Failure::Named)?;
-        let text = match self.read(file).await {
+        let text = match self
+            .read(file, self.built(file).map_err(Failure::Named)?)
+            .await
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(Failure::Named(Cause::unknown_file(file, [])));
             }
@@ -145,7 +160,7 @@ impl Shelf {
     pub async fn asset(&self, file: &FileName) -> Result<Asset, Cause> {
         file.validate()?;
         let bytes = self
-            .read(file)
+            .read(file, None)
             .await
             .map_err(|error| unreadable(file, &error))?;
         match self

@@ -24,6 +24,20 @@ macro_rules! verdict {
 
 impl Run {
     pub(super) fn expect(&mut self, expectation: &Expectation) -> Result<(), String> {
+        self.judge(expectation).map_err(|verdict| {
+            let failed = self
+                .events
+                .iter()
+                .rev()
+                .find_map(|event| event.failure.as_ref());
+            match failed.filter(|_| !matches!(expectation, Expectation::Status(..))) {
+                Some(failure) => format!("{verdict} (a request failed: {failure})"),
+                None => verdict,
+            }
+        })
+    }
+
+    fn judge(&mut self, expectation: &Expectation) -> Result<(), String> {
         use Activity::{Hidden, Paused, Running};
         let found = |address: &Address| crate::find(&self.world, address.clone()).is_some();
         match expectation {
@@ -78,6 +92,14 @@ impl Run {
                     request.status()
                 )
             }
+            Expectation::Progress(scene, expected) => {
+                let done = self.newest(scene)?.progress().fraction();
+                verdict!(
+                    (done - expected).abs() <= 0.01,
+                    "a progress of {expected}",
+                    "{done:.2}"
+                )
+            }
             Expectation::Paused(scene) => self.activity(scene, "paused", &[Paused, Hidden]),
             Expectation::Running(scene) => self.activity(scene, "running", &[Running]),
             Expectation::Shown(scene) => self.activity(scene, "shown", &[Running, Paused]),
@@ -126,20 +148,7 @@ impl Run {
             .iter()
             .map(|level| sorted(&level.scenes))
             .eq(expected.iter().map(sorted));
-        let failed = self
-            .events
-            .iter()
-            .rev()
-            .find_map(|event| event.failure.as_ref());
-        let hint = failed
-            .map(|failure| format!(" (a request failed: {failure})"))
-            .unwrap_or_default();
-        verdict!(
-            holds,
-            "the stack {expected:?}",
-            "{}{hint}",
-            self.stack_text()
-        )
+        verdict!(holds, "the stack {expected:?}", "{}", self.stack_text())
     }
 
     fn has(&self, address: &Address, written: &Value) -> Result<(), String> {

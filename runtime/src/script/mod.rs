@@ -58,6 +58,7 @@ enum Expectation {
     Follows(Address, Address),
     Unbound(Address),
     Status(SceneName, Status),
+    Progress(SceneName, f32),
     Paused(SceneName),
     Running(SceneName),
     Shown(SceneName),
@@ -118,6 +119,14 @@ impl Script {
         self.steps.iter().try_for_each(|step| {
             run.step(&step.value)
                 .map_err(|message| failed(step.span, message))
+        })?;
+        // A slip in such a name would leave the script testing nothing.
+        self.steps.iter().try_for_each(|step| match &step.value {
+            Step::Delay(name, _) | Step::Fail(name) if !run.knows(name) => Err(failed(
+                step.span,
+                format!("no scene, prefab or asset is named \"{name}\""),
+            )),
+            _ => Ok(()),
         })
     }
 }

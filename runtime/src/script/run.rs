@@ -162,14 +162,16 @@ impl Run {
     fn fault(&mut self, name: &str, change: impl FnOnce(&mut Fault)) {
         self.faults.change(name, change);
         let mut loader = self.world.resource_mut::<Loader>();
-        for file in [
-            FileName::Scene(name.into()),
-            FileName::Prefab(name.into()),
-            FileName::Image(name.into()),
-            FileName::asset(name),
-        ] {
-            loader.forget(&file);
-        }
+        files_named(name)
+            .iter()
+            .for_each(|file| loader.forget(file));
+    }
+
+    /// Whether a file of this name exists, or has been asked for.
+    pub(super) fn knows(&self, name: &str) -> bool {
+        let shelf = &self.world.resource::<Loader>().shelf;
+        self.faults.change(name, |_| {}).was_asked_for
+            || files_named(name).iter().any(|file| shelf.has(file))
     }
 
     pub(super) fn entity(&self, address: &Address) -> Result<Entity, String> {
@@ -186,6 +188,15 @@ impl Run {
             .newest_request(scene)
             .ok_or_else(|| format!("nothing has asked for \"{scene}\""))
     }
+}
+
+fn files_named(name: &str) -> [FileName; 4] {
+    [
+        FileName::Scene(name.into()),
+        FileName::Prefab(name.into()),
+        FileName::Image(name.into()),
+        FileName::asset(name),
+    ]
 }
 
 fn screen_position(

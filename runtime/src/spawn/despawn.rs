@@ -45,8 +45,12 @@ pub(crate) fn despawn_strays(world: &mut World) {
 
 /// Despawns what a scene owns.
 pub(crate) fn despawn_members(world: &mut World, scene: Entity) {
-    for entity in Members::of(world, scene).into_iter().rev() {
-        despawn_tree(world, entity);
+    for entity in Members::take(world, scene).into_iter().rev() {
+        match world.get_entity_mut(entity) {
+            Ok(gone_elsewhere) if gone_elsewhere.get() != Some(&Owner(scene)) => {}
+            Ok(leaf) if !leaf.contains::<Children>() => leaf.despawn(),
+            _ => despawn_tree(world, entity),
+        }
     }
 }
 

@@ -12,12 +12,13 @@ use crate::directory::Directory;
 use crate::load::{Loader, Ready, Template};
 use crate::stage::Failure;
 
-/// Returns the root, or nothing if `scene` has gone.
+/// `position` is from `origin`, or else from that of `scene`. Returns the root, or nothing if `scene` has gone.
 pub(crate) fn instance(
     world: &mut World,
     prefab: Ready,
     scene: Entity,
     id: Option<EntityId>,
+    origin: Option<Vec2>,
     position: Vec2,
 ) -> Result<Option<Entity>, Failure> {
     let directory = world.resource::<Directory>();
@@ -35,7 +36,7 @@ pub(crate) fn instance(
     {
         return Err(Failure::IdTaken(id));
     }
-    let (name, offset) = (listing.name.clone(), listing.offset);
+    let (name, offset) = (listing.name.clone(), origin.unwrap_or(listing.offset));
     let template = template(world, &prefab, &id, is_nameless.then_some(stem), position)?;
     let fates = adopt::within(world, scene, Reach::Usual, |world| {
         populate(world, &template, &name, scene, offset)

@@ -48,8 +48,10 @@ pub enum Action {
     Spawn {
         /// The prefab.
         prefab: PrefabName,
-        /// Where, as that scene's file would write it.
+        /// Where, from that scene's origin.
         position: Vec2,
+        /// An entity to measure the position from instead, such as "." for the asker.
+        from: Address,
         /// The id to find it by. It gets one of its own if left out.
         id: Option<EntityId>,
     },
@@ -161,6 +163,7 @@ impl Action {
         Self::Spawn {
             prefab: prefab.into(),
             position,
+            from: Address::default(),
             id: None,
         }
     }

@@ -167,7 +167,8 @@ impl Handle {
         self.0.tally.clone()
     }
 
-    pub(super) fn is_held(&self) -> bool {
+    /// Whether it has `hold: true`, and has not been allowed to go on.
+    pub fn is_held(&self) -> bool {
         self.action().holds() && !self.state().allowed
     }
 

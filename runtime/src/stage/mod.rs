@@ -140,6 +140,11 @@ impl Stage {
         self.newest.get(scene)
     }
 
+    /// The requests that have not ended, oldest first.
+    pub fn pending(&self) -> impl Iterator<Item = &Handle> {
+        self.machine.queue.requests()
+    }
+
     /// The levels, bottom first.
     pub fn levels(&self) -> &[Level] {
         &self.machine.stack.levels

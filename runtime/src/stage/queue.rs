@@ -140,6 +140,13 @@ impl Queue {
         self.admitted.remove(index)
     }
 
+    pub fn requests(&self) -> impl Iterator<Item = &Handle> {
+        self.admitted
+            .iter()
+            .chain(&self.inbox)
+            .map(|pending| &pending.request)
+    }
+
     pub fn len(&self) -> usize {
         self.admitted.len()
     }

@@ -75,15 +75,18 @@ fn it_can_be_defined_anew_while_the_game_runs_and_its_text_stays_text() {
 #[test]
 fn a_component_that_is_not_registered_fails_its_request() {
     let mut run = launch(&[("a", "()")]);
-    run.world
-        .resource_mut::<Loader>()
-        .define("b", Blueprint::default().state(Depth(1)));
+    run.world.resource_mut::<Loader>().define(
+        "b",
+        Blueprint::default().entity(Piece::new("x").with(Depth(1))),
+    );
     let failure = perform(&mut run, Action::go("b"))
         .failure()
         .unwrap()
         .to_string();
     assert!(
-        failure.contains("Depth`, which is not a registered component"),
+        failure.starts_with(
+            r#"in the blueprint of "b", at "x", files cannot name `runtime::blueprints::Depth`"#
+        ),
         "{failure}"
     );
 }

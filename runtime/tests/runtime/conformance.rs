@@ -83,6 +83,7 @@ fn every_false_expectation_says_what_was_found() {
         ),
         (r#"Paused("a")"#, r#""a" paused, found it running"#),
         (r#"Shown("b")"#, r#""b" shown, found it not loaded"#),
+        (r#"Progress("a", 0.5)"#, "a progress of 0.5, found 1.00"),
         ("Cover(0.5)", "a cover of 0.5, found 0.00"),
         (
             r#"Times(Loaded("a"), 2)"#,
@@ -106,6 +107,14 @@ fn a_slip_in_a_script_fails_it() {
         ("Setle", "did you mean `Settle`?"),
         (r#"Do(Go(scen: "a"))"#, "did you mean `scene`?"),
         (r#"Press("Escap")"#, r#"did you mean "Escape"?"#),
+        (
+            r#"Delay("b", 5)"#,
+            r#"no scene, prefab or asset is named "b""#,
+        ),
+        (
+            r#"Do(Spawn(prefab: "p")), Settle, Expect(Count("Coin", 1))"#,
+            r#"a request failed: no prefab is named "p""#,
+        ),
         (r#"Click("door")"#, "has no Button"),
         (r#"Expect(Times(Loded("a"), 0))"#, "did you mean `Loaded`?"),
         (

@@ -63,6 +63,7 @@ fn an_id_that_is_taken_or_bad_is_refused() {
         let spawn = Action::Spawn {
             prefab: "things/coin".into(),
             position: Vec2::ZERO,
+            from: Address::default(),
             id: Some(id.into()),
         };
         assert!(
@@ -86,6 +87,14 @@ fn the_handle_has_the_root_which_holds_the_assets() {
     assert_eq!(run.world.resource::<Loader>().assets().held, 1);
     run.world.despawn(root);
     assert_eq!(run.world.resource::<Loader>().assets().held, 0);
+}
+
+#[test]
+fn it_can_come_where_its_asker_stood() {
+    let jar = r#""jar": (components: [Transform(position: (5, 5)),
+        Timer(seconds: 0, actions: [Spawn(prefab: "things/coin", position: (0, 1), from: ".", id: "c"), Destroy(".")])])"#;
+    let steps = r#"Do(Add(scene: "b", offset: (100, 0))), Frames(2), Expect(At("b:c", (105, 6)))"#;
+    play(&[("a", "()"), ("b", jar), COIN], steps);
 }
 
 #[test]

@@ -43,7 +43,13 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<text::Typeface>()
         .add_systems(
             Settle,
-            (holders::mirror, bar::mirror, sprite::mirror, sprite::flip)
+            (
+                holders::mirror,
+                bar::mirror,
+                sprite::mirror,
+                sprite::flip,
+                sprite::flip_games_own,
+            )
                 .chain()
                 .in_set(Mirror)
                 .after(Phase::Late),

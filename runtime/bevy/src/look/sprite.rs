@@ -53,3 +53,28 @@ pub(super) fn flip(
         }
     }
 }
+
+/// The `rect` that the game gave its own sprite.
+#[derive(Component)]
+pub(super) struct FirstFrame(Option<Rect>);
+
+pub(super) fn flip_games_own(
+    mut sprites: Query<
+        (Entity, &Flipbook, &Page, &mut Sprite, Option<&FirstFrame>),
+        Without<built_in::Sprite>,
+    >,
+    images: Res<Assets<Image>>,
+    mut commands: Commands,
+) {
+    for (entity, book, page, sprite, first) in &mut sprites {
+        let Some(image) = images.get(&sprite.image) else {
+            continue;
+        };
+        let first = first.map_or(sprite.rect, |first| first.0);
+        commands.entity(entity).insert_if_new(FirstFrame(first));
+        let part = book.part(page, image.size_f32(), first);
+        sprite
+            .map_unchanged(|sprite| &mut sprite.rect)
+            .set_if_neq(Some(part));
+    }
+}

@@ -34,6 +34,7 @@ fn what_is_seen_or_heard_goes_with_its_scene_and_the_engines_own_stays() {
     let spawned = [
         world.spawn(Sprite::default()).id(),
         world.spawn(Node::default()).id(),
+        world.spawn(segue::components::Sound::default()).id(),
         world.spawn((Sprite::default(), Unowned)).id(),
         world.spawn(Camera2d).id(),
         world.spawn(Gamepad::default()).id(),
@@ -42,7 +43,7 @@ fn what_is_seen_or_heard_goes_with_its_scene_and_the_engines_own_stays() {
     game.perform(Action::go("b"));
     assert_eq!(
         spawned.map(|entity| game.world().get_entity(entity).is_ok()),
-        [false, false, true, true, true]
+        [false, false, false, true, true, true]
     );
     assert_eq!((game.count::<Sprite>(), game.count::<Ledger>()), (2, 0));
 }
@@ -129,6 +130,15 @@ fn a_flipbook_turns_bevys_sprite() {
     assert_eq!(left(&game), 0.0);
     game.frames(4);
     assert_eq!(left(&game), 2.0);
+
+    let book = game.get::<segue::components::Flipbook>("x").clone();
+    let own = Sprite::from_image(game.get::<Sprite>("x").image.clone());
+    let own = game.world_mut().spawn((own, book)).id();
+    game.frames(4);
+    assert_eq!(
+        game.world().get::<Sprite>(own).unwrap().rect,
+        Some(Rect::new(2.0, 0.0, 4.0, 4.0))
+    );
 }
 
 #[test]

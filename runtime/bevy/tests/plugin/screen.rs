@@ -51,6 +51,8 @@ impl Screen {
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()
             .disable::<PipelinedRenderingPlugin>();
+        #[cfg(feature = "audio")]
+        let plugins = plugins.disable::<bevy::audio::AudioPlugin>();
         app.add_plugins((
             plugins,
             SeguePlugin::default().effect("blinds", crate::pictured::blinds()),

@@ -1,9 +1,9 @@
 //! Sounds pause with their scene.
 
-use bevy::prelude::{Assets, Messages};
-use bevy_audio::{
+use bevy::audio::{
     AudioPlayer, AudioSink, AudioSinkPlayback, AudioSource, PlaybackMode, PlaybackSettings,
 };
+use bevy::prelude::{Assets, Messages};
 use segue_bevy::prelude::*;
 
 use crate::game::{Game, pop, push};

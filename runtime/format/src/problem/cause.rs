@@ -54,7 +54,7 @@ pub enum Cause {
     BadPath { path: SmolStr, reason: &'static str },
     #[error("\"{0}\" is not a colour")]
     BadColor(String),
-    #[error("this number is meant to be from {min} to {max}")]
+    #[error("this number is meant to be {}", range(*min, *max))]
     OutOfRange { min: f64, max: f64 },
     #[error("this {noun} contains itself: {}", chain.join(" > "))]
     Cycle { noun: Noun, chain: Vec<String> },
@@ -105,6 +105,13 @@ pub enum Noun {
 impl std::fmt::Display for Noun {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+fn range(min: f64, max: f64) -> String {
+    match max.is_finite() {
+        true => format!("from {min} to {max}"),
+        false => format!("{min} or more"),
     }
 }
 
@@ -217,6 +224,16 @@ impl Cause {
     /// How to mend it, where that can be guessed.
     pub fn help(&self) -> Option<String> {
         let help = match self {
+            Self::Unknown {
+                noun: Noun::Key,
+                nearest: None,
+                ..
+            } => r#"keys are named like "A", "Space", "Left" and "PadSouth""#,
+            Self::Unknown {
+                noun: Noun::Font,
+                nearest: None,
+                ..
+            } => "write the path of a .ttf or .otf file in the assets folder",
             Self::Unknown { nearest, .. }
             | Self::UnboundAddress { nearest, .. }
             | Self::OrphanOverride { nearest, .. } => {

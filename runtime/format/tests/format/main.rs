@@ -6,3 +6,4 @@ mod generate;
 mod prefab;
 mod reader;
 mod schema;
+mod transition;

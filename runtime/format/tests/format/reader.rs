@@ -200,6 +200,6 @@ fn the_project_file_reads_with_a_byte_order_mark_and_suggests_an_effect() {
         read("(\n  transitions: {\"a\": (effect: Fde())})")
             .unwrap_err()
             .to_string(),
-        "project.ron:2:31: Effect has no variant `Fde`; did you mean `Fade`?"
+        "project.ron:2:36: Effect has no variant `Fde`; did you mean `Fade`?"
     );
 }

@@ -1,5 +1,7 @@
 //! The project's transitions.
 
+mod read;
+
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use serde::Deserialize;
@@ -29,33 +31,30 @@ impl Default for Transition {
 }
 
 /// What a transition looks like.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+///
+/// A file may leave out an effect's fields, or just their names: `Wipe`, `Wipe(Up)` and
+/// `Wipe(direction: Up)` all read.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// The new scene appears at once.
     Cut,
     /// Covers the screen with a colour, swaps, and uncovers it.
     Fade {
         /// The colour; black if left out.
-        #[serde(default = "black")]
         color: Color,
     },
     /// Draws a colour across the screen, swaps, and draws it off the far side.
     Wipe {
         /// The way its edge moves; right if left out.
-        #[serde(default)]
         direction: Direction,
         /// The colour; black if left out.
-        #[serde(default = "black")]
         color: Color,
     },
     /// Closes a circle on a point, swaps, and opens it again.
     Iris {
         /// That point, in pixels from the middle of the screen.
-        #[serde(default)]
         center: (f32, f32),
         /// The colour outside the circle; black if left out.
-        #[serde(default = "black")]
         color: Color,
     },
     /// The new picture pushes the old one out, both moving this way.
@@ -69,7 +68,7 @@ pub enum Effect {
 }
 
 /// The way that [`Effect::Zoom`] goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zoom {
     /// The old picture grows.
     In,
@@ -77,16 +76,11 @@ pub enum Zoom {
     Out,
 }
 
-fn black() -> Color {
-    Color::BLACK
-}
-
 /// A way across the screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Direction {
     Left,
-    #[default]
     Right,
     Up,
     Down,
