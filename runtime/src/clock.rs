@@ -36,8 +36,10 @@ impl FrameTime {
 ///
 /// ```
 /// # use segue::prelude::*;
-/// fn slow_motion(mut clocks: Own<&mut Clock>) {
-///     clocks.iter_mut().for_each(|mut clock| clock.scale = 0.25);
+/// fn slow_motion(mut clock: OwnState<&mut Clock>) {
+///     if let Some(mut clock) = clock.get_mut() {
+///         clock.scale = 0.25;
+///     }
 /// }
 /// ```
 #[derive(Component, Clone, Debug)]

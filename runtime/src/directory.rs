@@ -41,7 +41,7 @@ pub(crate) struct Listing {
     pub template: Held<Template>,
     /// What became of each of the template's entities.
     pub slots: Vec<Slot>,
-    /// The entities that have joined it with an id that its file does not have.
+    /// The entities that have joined it since, with an id.
     pub joined: HashMap<EntityId, Entity>,
     /// Each kept entity that stands for one of its file's, with the parent that that one would have.
     pub stand_ins: Vec<(Entity, Entity)>,
@@ -104,17 +104,26 @@ impl Directory {
         self.spawned - count as u64
     }
 
+    /// Has an entity that has come back stand for the one of its id in the scene's file again, so that
+    /// it is remembered. If the file has none, it is [bound](Self::bind).
+    pub fn give_back(world: &mut World, scene: Entity, id: &EntityId, entity: Entity) {
+        let listing = world.resource_mut::<Self>().into_inner().of_mut(scene);
+        match listing.and_then(|listing| {
+            listing
+                .slots
+                .get_mut(listing.template.resolved.nodes().get_index_of(id)?)
+        }) {
+            Some(slot) => *slot = Slot::Own(entity),
+            None => Self::bind(world, scene, id, entity),
+        }
+    }
+
     /// Has `id` in `scene` mean an entity that has joined it.
     pub fn bind(world: &mut World, scene: Entity, id: &EntityId, entity: Entity) {
         world.resource_scope(|world, mut directory: Mut<Self>| {
             let Some(listing) = directory.of_mut(scene) else {
                 return;
             };
-            let index = listing.template.resolved.nodes().get_index_of(id);
-            if let Some(slot) = index.and_then(|index| listing.slots.get_mut(index)) {
-                *slot = Slot::Own(entity);
-                return;
-            }
             let joined = &mut listing.joined;
             if joined.len() == joined.capacity() {
                 joined.retain(|_, entity| world.entities().contains_spawned(*entity));
@@ -178,11 +187,10 @@ impl Directory {
     }
 
     fn inside(&self, entities: &Entities, scene: &Listing, id: &EntityId) -> Option<Entity> {
-        let entity = match scene.template.resolved.nodes().get_index_of(id) {
-            Some(index) => self.at_slot(scene, index),
-            None => scene.joined.get(id).copied(),
-        };
-        entity.filter(|&entity| entities.contains_spawned(entity))
+        let index = scene.template.resolved.nodes().get_index_of(id);
+        let authored = index.and_then(|index| self.at_slot(scene, index));
+        let mut both = authored.into_iter().chain(scene.joined.get(id).copied());
+        both.find(|&entity| entities.contains_spawned(entity))
     }
 
     /// What an id means in a scene: its own entity, or else a kept one.

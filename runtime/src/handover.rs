@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 
-use crate::components::unparented;
+use crate::components::{self, Page, Waited, unparented};
 use crate::data::Data;
 use crate::directory::Directory;
 use crate::host::Derived;
@@ -132,6 +132,7 @@ impl Handover {
             .for_each(|&old| _ = from.try_despawn(old));
         let root = twins.get_mapped(root);
         to.entity_mut(root).insert(place);
+        components::settle(to);
         Ok(root)
     }
 
@@ -164,6 +165,13 @@ impl Handover {
         ];
         for mover in self.chosen.iter().map(|&(_, mover)| mover).chain(always) {
             mover(old, new, twins);
+        }
+        // So that a timer or a flipbook goes on from where it is.
+        if new.contains::<Waited>() {
+            take_along::<Waited>(old, new, twins);
+        }
+        if new.contains::<Page>() {
+            take_along::<Page>(old, new, twins);
         }
     }
 }
@@ -223,7 +231,7 @@ fn enrol(old: EntityRef, to: &mut World, new: Entity, (scene, parent): (Entity, 
                     .kept
                     .insert(id.0.clone(), new)
             }
-            None => Directory::bind(to, scene, &id.0, new),
+            None => Directory::give_back(to, scene, &id.0, new),
         }
     }
 }

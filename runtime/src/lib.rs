@@ -39,7 +39,7 @@
 //! | change scene, and follow that | [`Stage::request`] with an [`Action`], its [`Handle`], and [`SceneEvent`] |
 //! | run systems | the [`Phase`]s of [`Frame`], [`FixedStep`] and [`Hook`]s, [`Scoped`] to a scene or not |
 //! | keep time | [`Here::delta`], [`Clocks`], and each scene's [`Clock`] |
-//! | find entities | [`Own`], [`Addresses`] and [`Names`] |
+//! | find entities and state | [`Own`], [`OwnState`], [`Addresses`] and [`Names`] |
 //! | choose who owns one | [`InScene`] and [`Unowned`] |
 //! | build a scene, or an effect | a [`Blueprint`], or a [`draw::CustomEffect`] |
 //! | use a second world | [`world_apart`] and [`Handover`] |
@@ -87,7 +87,7 @@ pub use input::Input;
 pub use load::{Asset, Counts, Image, Loader, Progress, Threads};
 pub use named::{Names, find_named};
 pub use scene::{Activity, DrawOrder, Id, InScene, Kept, Owner, Scene};
-pub use scope::{FixedStep, Here, Hook, Own, Scoped};
+pub use scope::{FixedStep, Here, Hook, Own, OwnState, Scoped};
 pub use segue_format::{
     self as format, Address, AssetFile, Color, FontPath, ImagePath, Pace, Persist, PrefabName,
     SceneName, SoundPath,
@@ -109,7 +109,7 @@ pub mod prelude {
     pub use crate::conditions::*;
     pub use crate::{
         Action, Address, Addresses, Blueprint, Clock, Clocks, DespawnLater, Emitted, Entry,
-        EventKind, FixedStep, Frame, Here, Hook, InScene, Names, Own, Owner, Phase, Piece,
-        ReflectSaved, SceneEvent, Segue, Stage, Status, Unowned,
+        EventKind, FixedStep, Frame, Here, Hook, InScene, Names, Own, OwnState, Owner, Phase,
+        Piece, ReflectSaved, SceneEvent, Segue, Stage, Status, Unowned,
     };
 }

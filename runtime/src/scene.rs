@@ -10,6 +10,7 @@ use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
 use segue_format::{Cause, EntityId, SceneName};
 
+use crate::adopt::{Unowned, disown};
 use crate::directory::Directory;
 use crate::hide::set_hidden;
 
@@ -158,19 +159,29 @@ impl Members {
 /// Gives a new child to its parent's owner.
 pub(crate) fn follow_parent(
     inserted: On<Insert<ChildOf>>,
-    entities: Query<(Option<&ChildOf>, Option<&Owner>), Allow<Disabled>>,
+    entities: Query<(Option<&ChildOf>, Option<&Owner>, Has<Unowned>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
     let child = inserted.entity;
-    if let Ok((Some(parent), own)) = entities.get(child)
-        && let Ok((_, Some(&owner))) = entities.get(parent.parent())
-        && own != Some(&owner)
-    {
-        commands.queue(move |world: &mut World| hand_down(world, vec![child], owner));
+    let parent = |&entity: &Entity| Some(entities.get(entity).ok()?.0?.parent());
+    let owner = |entity| entities.get(entity).ok()?.1.copied();
+    let mut above =
+        std::iter::successors(parent(&child), parent).take_while(|&above| above != child);
+    match (owner(child), parent(&child).and_then(owner)) {
+        (own, Some(owner)) if own != Some(owner) => {
+            commands.queue(move |world: &mut World| hand_down(world, vec![child], owner));
+        }
+        (Some(_), None)
+            if above.any(|above| entities.get(above).is_ok_and(|(.., is_unowned)| is_unowned)) =>
+        {
+            commands.queue(move |world: &mut World| disown(world, child));
+        }
+        _ => {}
     }
 }
 
-/// Gives these entities, and all under them, to `owner`. Those that are flagged to be kept stay so.
+/// Gives these entities, and all under them, to `owner`. Those that are flagged to be kept, or
+/// to be unowned, stay so.
 fn hand_down(world: &mut World, mut open: Vec<Entity>, owner: Owner) {
     let mut found = Vec::new();
     // Coming back to the first means that the game has made a loop of parents.
@@ -178,6 +189,7 @@ fn hand_down(world: &mut World, mut open: Vec<Entity>, owner: Owner) {
         if let Ok(entity) = world.get_entity(entity)
             && entity.get() != Some(&owner)
             && !entity.get::<Kept>().is_some_and(|kept| kept.flagged)
+            && !entity.contains::<Unowned>()
             && found.first() != Some(&entity.id())
         {
             found.push(entity.id());

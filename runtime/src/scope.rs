@@ -3,12 +3,12 @@
 use std::any::Any;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{IterQueryData, QueryFilter, ROQueryItem};
+use bevy_ecs::query::{IterQueryData, QueryData, QueryFilter, ROQueryItem};
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::SystemParam;
 use segue_format::SceneName;
 
-use crate::adopt::{self, Reach};
+use crate::adopt::{self, Claim};
 use crate::clock::Clocks;
 use crate::directory::Directory;
 use crate::frame::Phase;
@@ -16,6 +16,9 @@ use crate::scene::{Activity, Owner, Scene};
 
 /// A moment in a scene's life. As a schedule it runs for every scene, and [`of`](Self::of) limits
 /// it to one. It runs just before the [`SceneEvent`](crate::SceneEvent) of that moment.
+///
+/// The [`Stage`](crate::Stage) already lists the levels as they will be after the whole swap, so tell
+/// the scene by [`Here`], and not by a run condition.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hook {
     /// All its entities are there and placed.
@@ -37,7 +40,7 @@ pub enum Hook {
 pub struct FixedStep;
 
 /// The schedule of one scene at one moment. What its systems spawn, observers included, belongs to
-/// that scene. They find it with [`Here`] and [`Own`].
+/// that scene. They find it with [`Here`], [`Own`] and [`OwnState`].
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -84,7 +87,7 @@ impl Phase {
 
 pub(crate) fn run_hook(world: &mut World, hook: Hook, scene: Entity) {
     if world.resource::<Schedules>().contains(hook) {
-        adopt::within(world, scene, Reach::All, |world| {
+        adopt::within(world, scene, Claim::All, |world| {
             world.try_run_schedule(hook).ok()
         });
     }
@@ -126,7 +129,7 @@ fn run(world: &mut World, moment: Moment, is_due: impl Fn(&World, Entity) -> boo
         if !matches!(moment, Moment::Hook(_)) {
             adopt::newcomers(world);
         }
-        adopt::within(world, scene, Reach::All, |world| {
+        adopt::within(world, scene, Claim::All, |world| {
             world.try_run_schedule(label).ok()
         });
     }
@@ -153,16 +156,16 @@ impl Here<'_, '_> {
     }
 }
 
-/// A query of the scene that is [`Here`]: of the entities that it owns, and of the scene itself
-/// with its scoped state. Kept entities belong to no scene, and take an ordinary query.
+/// A query of the entities of the scene that is [`Here`]. Kept entities belong to no scene, and take
+/// an ordinary query.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
 /// # use segue::prelude::*;
 /// # #[derive(Component)] struct Enemy;
 /// # #[derive(Component)] struct Score(usize);
-/// fn count(enemies: Own<(), With<Enemy>>, mut state: Own<&mut Score>) {
-///     if let Some(mut score) = state.first_mut() {
+/// fn count(enemies: Own<(), With<Enemy>>, mut score: OwnState<&mut Score>) {
+///     if let Some(mut score) = score.get_mut() {
 ///         score.0 = enemies.iter().count();
 ///     }
 /// }
@@ -170,7 +173,7 @@ impl Here<'_, '_> {
 #[derive(SystemParam)]
 pub struct Own<'w, 's, D: IterQueryData + 'static, F: QueryFilter + 'static = ()> {
     directory: Res<'w, Directory>,
-    query: Query<'w, 's, (Entity, Option<&'static Owner>, D), F>,
+    query: Query<'w, 's, (&'static Owner, D), (F, Without<Scene>)>,
 }
 
 impl<'s, D: IterQueryData, F: QueryFilter> Own<'_, 's, D, F> {
@@ -187,20 +190,27 @@ impl<'s, D: IterQueryData, F: QueryFilter> Own<'_, 's, D, F> {
             .iter_mut()
             .filter_map(of_scene(self.directory.here()))
     }
+}
 
-    /// One match, for where there is only one.
-    pub fn first(&self) -> Option<ROQueryItem<'_, 's, D>> {
-        self.iter().next()
+fn of_scene<T>(scene: Option<Entity>) -> impl Fn((&Owner, T)) -> Option<T> {
+    move |(owner, item)| (Some(owner.0) == scene).then_some(item)
+}
+
+/// The scoped state of the scene that is [`Here`]: components of the entity that stands for it.
+#[derive(SystemParam)]
+pub struct OwnState<'w, 's, D: QueryData + 'static> {
+    directory: Res<'w, Directory>,
+    query: Query<'w, 's, D, With<Scene>>,
+}
+
+impl<'s, D: QueryData> OwnState<'_, 's, D> {
+    /// That state, if the scene has it.
+    pub fn get(&self) -> Option<ROQueryItem<'_, 's, D>> {
+        self.query.get(self.directory.here()?).ok()
     }
 
     /// The same, to change.
-    pub fn first_mut(&mut self) -> Option<D::Item<'_, 's>> {
-        self.iter_mut().next()
-    }
-}
-
-fn of_scene<T>(scene: Option<Entity>) -> impl Fn((Entity, Option<&Owner>, T)) -> Option<T> {
-    move |(entity, owner, item)| {
-        (Some(owner.map_or(entity, |owner| owner.0)) == scene).then_some(item)
+    pub fn get_mut(&mut self) -> Option<D::Item<'_, 's>> {
+        self.query.get_mut(self.directory.here()?).ok()
     }
 }

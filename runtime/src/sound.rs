@@ -47,7 +47,6 @@ fn gather(
         .iter()
         .filter(|(_, sound, ..)| !sound.file.is_empty());
     let voices = named.filter_map(|(entity, sound, owner, is_disabled)| {
-        let runs = !is_disabled && owner.is_none_or(|&owner| clocks.is_running(owner));
         Some(Voice {
             entity,
             file: loader
@@ -55,7 +54,7 @@ fn gather(
                 .bytes()?
                 .clone(),
             sound: Sound {
-                paused: sound.paused || !runs,
+                paused: !sound.plays(owner, is_disabled, &clocks),
                 ..sound.clone()
             },
         })

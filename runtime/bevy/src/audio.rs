@@ -70,14 +70,13 @@ fn tune(
     (clocks, global): (Clocks, Option<Res<GlobalVolume>>),
 ) {
     for (sound, mut settings, sink, owner, is_disabled) in &mut players {
-        let runs = !is_disabled && owner.is_none_or(|&owner| clocks.is_running(owner));
         settings.mode = if sound.looping {
             PlaybackMode::Loop
         } else {
             PlaybackMode::Once
         };
         settings.volume = Volume::Linear(sound.safe_volume());
-        settings.paused = sound.paused || !runs;
+        settings.paused = !sound.plays(owner, is_disabled, &clocks);
         if let Some(mut sink) = sink {
             sink.set_volume(
                 settings.volume * global.as_ref().map_or(default(), |global| global.volume),

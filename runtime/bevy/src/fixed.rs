@@ -32,7 +32,12 @@ fn lend_rate(world: &mut World) {
     let games_own = world.remove_resource::<Loan>().map(|loan| loan.games_own);
     let mut time = world.resource_mut::<Time<Fixed>>();
     let games_own = games_own.unwrap_or(time.timestep());
-    time.set_timestep(chosen.map_or(games_own, |(step, _)| step));
+    let step = chosen.map_or(games_own, |(step, _)| step);
+    if step != time.timestep() {
+        // What was left of a long step would be many short ones.
+        time.discard_overstep(Duration::MAX);
+        time.set_timestep(step);
+    }
     if let Some((_, steps_left)) = chosen {
         world.insert_resource(Loan {
             games_own,

@@ -63,7 +63,7 @@ impl Default for Timer {
 }
 
 #[derive(Component, Default)]
-pub(super) struct Waited {
+pub(crate) struct Waited {
     seconds: f64,
     fired: bool,
 }

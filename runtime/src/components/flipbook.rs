@@ -100,7 +100,7 @@ pub(super) fn turn(
     mut requests: Requests,
 ) {
     for (entity, book, mut page, &owner) in &mut books {
-        if book.is_changed() {
+        if book.is_changed() && !book.is_added() {
             *page = Page::default();
         }
         let quiet = page.bypass_change_detection();

@@ -26,6 +26,7 @@ pub use self::button::Button;
 pub(crate) use self::button::Focus;
 pub(crate) use self::camera::cut_cameras;
 pub use self::camera::{Anchor, Camera, Screen};
+pub(crate) use self::cue::Waited;
 pub use self::cue::{OnKey, Timer};
 pub use self::flipbook::{Flipbook, Page, Repeat};
 pub use self::load_bar::{Filled, LoadBar};
@@ -73,7 +74,8 @@ pub(crate) fn register(types: &mut Types) {
 pub struct Settle;
 
 pub(crate) fn settle(world: &mut World) {
-    world.run_schedule(Settle);
+    // It is absent while it runs, and will then see to whatever has called it again.
+    world.try_run_schedule(Settle).ok();
 }
 
 /// The runtime's part in [`Phase::Late`].

@@ -4,6 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 use segue_format::SoundPath;
 
+use crate::clock::Clocks;
+use crate::scene::Owner;
+
 /// Plays from the moment that its entity is there, pauses with its scene, and stops when it goes.
 /// Keep the entity to have music play on.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
@@ -39,6 +42,11 @@ impl Sound {
         } else {
             0.0
         }
+    }
+
+    /// Whether it is to be heard just now, on an entity that has this owner and is disabled or not.
+    pub fn plays(&self, owner: Option<&Owner>, is_disabled: bool, clocks: &Clocks) -> bool {
+        !self.paused && !is_disabled && owner.is_none_or(|&owner| clocks.is_running(owner))
     }
 
     /// Whether what began as `earlier` can go on as this.

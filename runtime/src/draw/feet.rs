@@ -69,14 +69,19 @@ impl Feet<'_, '_> {
     }
 
     fn keys(&mut self, root: Entity) -> Vec<(Key, Entity)> {
-        // A kept entity is sorted where the scene's file has it, though it has left its parents.
+        // A kept entity is sorted where the scene's file has it, unless its own parent is shown.
+        let is_placed = |kept| {
+            self.parents
+                .get(kept)
+                .is_ok_and(|child| self.nodes.contains(child.parent()))
+        };
         let stand_ins = self
             .directory
             .scenes
             .iter()
             .flat_map(|scene| &scene.stand_ins);
         let stand_ins: Vec<_> = stand_ins
-            .filter(|(kept, _)| !self.parents.contains(*kept))
+            .filter(|(kept, _)| !is_placed(*kept))
             .copied()
             .collect();
         let (mut keyed, mut open) = (Vec::new(), vec![(root, None)]);

@@ -51,8 +51,8 @@ pub struct Loader {
     /// How many bytes of assets to keep; 100 MB at first. Past it, those that are not in use are
     /// dropped, least recently used first. Parsed scenes have as much again.
     pub budget: u64,
-    /// The assets that have been asked for by name since a scene was last unloaded.
-    wanted: HashMap<FileName, Wanted>,
+    /// The assets that are being asked for by name, each with whether it has been in this frame.
+    wanted: HashMap<FileName, (Wanted, bool)>,
     /// Why some of those did not load, until the stage announces it.
     complaints: Vec<Cause>,
     /// The budget, and the count of releases, when the caches were last trimmed.
@@ -104,15 +104,25 @@ impl Loader {
                 batch::item(&shelf.assets, &file, shelf.asset(&file), &Tally::default()).await
             }))
         };
-        let wanted = self.wanted.entry(file).or_insert_with_key(start);
+        let (wanted, is_recent) = self
+            .wanted
+            .entry(file)
+            .or_insert_with_key(|file| (start(file), true));
+        *is_recent = true;
         self.complaints.extend(wanted.poll());
         wanted
     }
 
-    /// Drives those loads on, since a scene's may be waiting for one that nothing asks for any more.
-    /// Returns why some have failed.
+    /// Lets go of what was not asked for in the last frame. Drives the loads on, since a scene's may
+    /// be waiting for one of them, and returns why some have failed.
     pub(crate) fn poll_wanted(&mut self) -> Vec<Cause> {
-        let failed = self.wanted.values_mut().filter_map(Wanted::poll);
+        self.wanted.retain(|_, (wanted, is_recent)| {
+            std::mem::take(is_recent) || matches!(wanted, Wanted::Loading(_))
+        });
+        let failed = self
+            .wanted
+            .values_mut()
+            .filter_map(|(wanted, _)| wanted.poll());
         self.complaints.drain(..).chain(failed).collect()
     }
 

@@ -4,6 +4,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
+use crate::adopt::Unowned;
 use crate::components::unparented;
 use crate::directory::Directory;
 use crate::scene::{Kept, Members, Owner, Scene};
@@ -54,8 +55,8 @@ pub(crate) fn despawn_members(world: &mut World, scene: Entity) {
     }
 }
 
-/// Despawns an entity and all under it. A child that is flagged to be kept stays where it is in
-/// the world, without a parent.
+/// Despawns an entity and all under it. A child that is flagged to be kept, or to be unowned, stays
+/// where it is in the world, without a parent.
 pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
     let mut above = Vec::new();
     let mut current = Some(root);
@@ -68,7 +69,7 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
             .get::<Children>()
             .and_then(|children| children.last().copied())
         {
-            Some(child) if world.get::<Kept>(child).is_some_and(|kept| kept.flagged) => {
+            Some(child) if outlives_its_parent(world, child) => {
                 let place = unparented(world, child);
                 world.entity_mut(child).remove::<ChildOf>().insert(place);
             }
@@ -83,4 +84,10 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
             }
         }
     }
+}
+
+fn outlives_its_parent(world: &World, child: Entity) -> bool {
+    world.get_entity(child).is_ok_and(|child| {
+        child.contains::<Unowned>() || child.get::<Kept>().is_some_and(|kept| kept.flagged)
+    })
 }

@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use segue_format::{Cause, EntityId, FileName, Outline, PrefabName, Resolved, TextFile, Value};
 
 use super::spawner::{Fate, populate};
-use crate::adopt::{self, Reach};
+use crate::adopt::{self, Claim};
 use crate::directory::Directory;
 use crate::load::{Loader, Ready, Template};
 use crate::stage::Failure;
@@ -38,7 +38,7 @@ pub(crate) fn instance(
     }
     let (name, offset) = (listing.name.clone(), origin.unwrap_or(listing.offset));
     let template = template(world, &prefab, &id, is_nameless.then_some(stem), position)?;
-    let fates = adopt::within(world, scene, Reach::Usual, |world| {
+    let fates = adopt::within(world, scene, Claim::Usual, |world| {
         populate(world, &template, &name, scene, offset)
     });
     let mut root = None;

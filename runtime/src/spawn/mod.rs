@@ -17,7 +17,7 @@ pub(crate) use self::despawn::{
 };
 pub(crate) use self::instance::instance;
 use self::spawner::{Fate, populate, push_parts};
-use crate::adopt::{self, Reach};
+use crate::adopt::{self, Claim};
 use crate::clock::Clock;
 use crate::directory::{Directory, Listing, Slot};
 use crate::load::{Loader, Ready};
@@ -38,7 +38,7 @@ pub(crate) fn scene(world: &mut World, ready: Ready, spot: Spot) -> Entity {
     let (name, template) = (ready.name.clone(), ready.template.clone());
     // Listed first, so that an observer of its entities can spawn into it by name.
     let scene = list(world, ready, spot);
-    let fates = adopt::within(world, scene, Reach::Usual, |world| {
+    let fates = adopt::within(world, scene, Claim::Usual, |world| {
         let fates = populate(world, &template, &name, scene, spot.offset);
         if let Some(mut members) = world.get_mut::<Members>(scene) {
             members.is_spawning = false;

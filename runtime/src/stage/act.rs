@@ -28,12 +28,18 @@ pub(super) fn act(world: &mut World, request: &Handle) -> Result<Status, Failure
             };
             request.set_spawned(root);
         }
-        Action::Destroy(address) => spawn::despawn_tree(world, find(world, address, request)?),
+        Action::Destroy(address) => match find(world, address, request) {
+            Ok(entity) => spawn::despawn_tree(world, entity),
+            Err(failure) => pending_spawn(world, address, request)
+                .ok_or(failure)?
+                .cancel(),
+        },
         Action::Emit(name) => {
             let (name, sender) = (name.clone(), request.asker().map(|asker| asker.entity));
             send(world, Emitted { name, sender });
         }
-        _ => world.resource_mut::<Stage>().quit = true,
+        Action::Quit => world.resource_mut::<Stage>().quit = true,
+        other => unreachable!("the machine carries out {other:?} itself"),
     }
     Ok(Status::Active)
 }
@@ -45,4 +51,14 @@ fn find(world: &World, address: &Address, request: &Handle) -> Result<Entity, Fa
         .find(world.entities(), address, request.asker());
     let unknown = || Failure::Named(Cause::unknown(Noun::Entity, &address.to_string(), [""; 0]));
     found.filter(|_| !address.id.is_empty()).ok_or_else(unknown)
+}
+
+/// The `Spawn` whose entity would be at that address, had it loaded already.
+fn pending_spawn<'w>(world: &'w World, address: &Address, request: &Handle) -> Option<&'w Handle> {
+    let directory = world.resource::<Directory>();
+    let scene = match &address.scene {
+        Some(name) => directory.named(name, None)?.entity,
+        None => directory.scene_for(request.asker())?,
+    };
+    world.resource::<Stage>().pending_spawn(scene, &address.id)
 }

@@ -197,6 +197,13 @@ impl Action {
         }
     }
 
+    pub(crate) fn offset(&self) -> Vec2 {
+        match self {
+            Self::Add { offset, .. } => *offset,
+            _ => Vec2::ZERO,
+        }
+    }
+
     pub(crate) fn holds(&self) -> bool {
         matches!(self, Self::Add { hold: true, .. }) || self.entry().is_some_and(|entry| entry.hold)
     }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use segue_format::Cause;
 
 use super::{EventKind, Failure, SceneEvent, Stage};
-use crate::adopt::{self, Reach};
+use crate::adopt::{self, Claim};
 use crate::directory::Directory;
 use crate::hide::set_activity;
 use crate::scene::{Activity, Owner, Scene};
@@ -31,7 +31,7 @@ pub(super) fn announce(world: &mut World, event: SceneEvent, level: Option<usize
     if let Some(hook) = hook {
         scope::run_hook(world, hook, scene);
     }
-    adopt::within(world, scene, Reach::Usual, |world| {
+    adopt::within(world, scene, Claim::Usual, |world| {
         send(world, SceneEvent { owner, ..event })
     });
 }

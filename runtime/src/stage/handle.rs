@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
@@ -51,6 +52,7 @@ pub struct Handle(Arc<Request>);
 
 #[derive(Debug)]
 struct Request {
+    serial: u64,
     action: Action,
     asker: Option<Asker>,
     tally: Arc<Tally>,
@@ -86,7 +88,9 @@ impl IntoFuture for Handle {
 
 impl Handle {
     pub(super) fn new(action: Action, asker: Option<Asker>) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         Self(Arc::new(Request {
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
             action,
             asker,
             tally: Arc::default(),
@@ -157,6 +161,11 @@ impl Handle {
             Poll::Pending
         })
         .await
+    }
+
+    /// A later request has a higher one.
+    pub(super) fn serial(&self) -> u64 {
+        self.0.serial
     }
 
     pub(super) fn asker(&self) -> Option<&Asker> {

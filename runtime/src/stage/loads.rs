@@ -1,11 +1,11 @@
 //! The loads of the requests that have not ended.
 
 use bevy_ecs::prelude::*;
-use segue_format::FileName;
+use segue_format::{EntityId, FileName};
 
 use super::announce::announce;
 use super::stack::Loaded;
-use super::{EventKind, Failure, Handle, SceneEvent, Stage, arrive};
+use super::{Action, EventKind, Failure, Handle, SceneEvent, Stage, Status, arrive};
 use crate::directory::Directory;
 use crate::load::{Batch, Job, Loader};
 
@@ -22,11 +22,15 @@ pub(super) struct Load {
 
 impl Stage {
     pub(super) fn load_of(&mut self, request: &Handle) -> Option<&mut Load> {
-        self.loads.iter_mut().find(|load| load.request == *request)
+        self.loads.get_mut(&request.serial())
     }
 
-    pub(super) fn drop_finished_loads(&mut self) {
-        self.loads.retain(|load| !load.request.is_finished());
+    /// The `Spawn` that is still loading what will have this id in this scene.
+    pub(super) fn pending_spawn(&self, scene: Entity, wanted: &EntityId) -> Option<&Handle> {
+        let into_scene = self.loads.values().filter(|load| load.home == Some(scene));
+        into_scene
+            .map(|load| &load.request)
+            .find(|request| matches!(request.action(), Action::Spawn { id: Some(id), .. } if id == wanted))
     }
 }
 
@@ -41,15 +45,15 @@ pub(super) fn start(world: &mut World, request: Handle, file: FileName) {
         announced: 0,
         batch: Batch::new(),
     };
-    let mut stage = world.resource_mut::<Stage>();
-    // So that this one does not wait on a file that one of those had begun.
-    stage.drop_finished_loads();
-    stage.loads.push(load);
+    world
+        .resource_mut::<Stage>()
+        .loads
+        .insert(request.serial(), load);
     poll(world, &request);
 }
 
 pub(super) fn poll_all(world: &mut World) {
-    let loads = world.resource::<Stage>().loads.iter();
+    let loads = world.resource::<Stage>().loads.values();
     for request in loads.map(|load| load.request.clone()).collect::<Vec<_>>() {
         poll(world, &request);
     }
@@ -64,7 +68,7 @@ fn poll(world: &mut World, request: &Handle) {
     let completed = request.progress().completed;
     // The handle of a loading screen's own load is no request's, and stays `Requested`.
     if let FileName::Scene(scene) = &load.file
-        && request.status() == super::Status::Loading
+        && request.status() == Status::Loading
         && std::mem::replace(&mut load.announced, completed) != completed
     {
         let event = SceneEvent::new(EventKind::Progress, scene.clone()).of(request);

@@ -11,6 +11,7 @@ use super::repertoire::Repertoire;
 use super::stack::{Loaded, Stack};
 use super::step::Step;
 use super::{Action, EventKind, Failure, Handle, SceneEvent, Status};
+use crate::directory::Asker;
 
 #[derive(Debug, Default)]
 pub(super) struct Machine {
@@ -19,6 +20,8 @@ pub(super) struct Machine {
     pub curtain: Option<Curtain>,
     pub repertoire: Repertoire,
     pub frame_seconds: f32,
+    /// The requests before this one wait, and nothing has happened since that could free them.
+    pub waiting: usize,
 }
 
 /// What one look at a request came to.
@@ -30,6 +33,10 @@ pub(super) enum Turn {
 }
 
 impl Machine {
+    pub fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
+        self.queue.submit(action, asker, self.stack.top())
+    }
+
     pub fn begin_frame(&mut self, seconds: f32) {
         self.frame_seconds = seconds;
         self.queue.admit();
@@ -62,8 +69,9 @@ impl Machine {
     /// the transition gets the frame's time.
     pub fn next_step(&mut self) -> Option<Step> {
         while self.stack.steps.is_empty() {
-            let moved = (0..self.queue.len()).any(|index| self.move_request(index));
-            if !moved && !self.move_curtain() {
+            let first = std::mem::take(&mut self.waiting);
+            let moved = (first..self.queue.len()).any(|index| self.move_request(index));
+            if !moved && first == 0 && !self.move_curtain() {
                 return None;
             }
         }
@@ -94,12 +102,14 @@ impl Machine {
     }
 
     fn move_request(&mut self, index: usize) -> bool {
+        let frees_none = !self.queue[index].action().changes_stack();
         match self.turn(index) {
             Ok(Turn::Waits) => return false,
             Ok(Turn::MovesOn) => {}
             Ok(Turn::Ends(status)) => self.end(index, status, None),
             Err(failure) => self.end(index, Status::Failed, Some(failure)),
         }
+        self.waiting = if frees_none { index } else { 0 };
         true
     }
 
@@ -131,11 +141,6 @@ impl Machine {
         let request = self.queue[index].request.clone();
         let main = self.stack.top_scene().cloned().ok_or(Failure::EmptyStage);
         match request.action() {
-            Action::Destroy(address)
-                if self.queue.withdraw(index, |other| other.spawns(address)) =>
-            {
-                Ok(Turn::Ends(Status::Active))
-            }
             Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
                 Ok(self.hand_out(index, Step::Act(request)))
             }
@@ -223,13 +228,16 @@ impl Machine {
     /// Puts an `Add` into its level, or a `Spawn` into its scene, once it is ready.
     fn land(&mut self, index: usize) -> Turn {
         let pending = &self.queue[index];
-        match (pending.ready(), pending.level) {
-            (None, _) => Turn::Waits,
-            (Some(_), None) => self.hand_out(index, Step::Act(pending.request.clone())),
-            (Some(loaded), Some(level)) => {
+        let Some(loaded) = pending.ready() else {
+            return Turn::Waits;
+        };
+        match (pending.action(), pending.level) {
+            (Action::Add { .. }, Some(level)) => {
                 self.stack.add(&pending.request, level, loaded.clone());
                 Turn::Ends(Status::Active)
             }
+            _ if self.queue.is_behind_its_like(index) => Turn::Waits,
+            _ => self.hand_out(index, Step::Act(pending.request.clone())),
         }
     }
 
@@ -239,6 +247,9 @@ impl Machine {
             return;
         };
         pending.finish(status, failure.clone());
+        self.stack
+            .steps
+            .extend(pending.handles().cloned().map(Step::Release));
         self.stack.lower_screen(&pending.request);
         if let Some(curtain) = &mut self.curtain
             && curtain.motion == Motion::Closing(pending.request.clone())

@@ -21,6 +21,8 @@ mod stack;
 mod step;
 mod swap;
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use foldhash::HashMap;
@@ -56,7 +58,8 @@ use crate::setup::Settings;
 #[derive(Resource)]
 pub struct Stage {
     machine: Machine,
-    loads: Vec<loads::Load>,
+    /// By their handles' serial numbers.
+    loads: BTreeMap<u64, loads::Load>,
     /// What `at` has moved in pushed levels, for `Pop` to put back.
     returns: Vec<arrive::Return>,
     /// The old scene's last picture, during a blend.
@@ -80,7 +83,7 @@ impl Stage {
                 },
                 ..Machine::default()
             },
-            loads: Vec::new(),
+            loads: BTreeMap::new(),
             returns: Vec::new(),
             frozen: None,
             newest: HashMap::default(),
@@ -102,7 +105,7 @@ impl Stage {
     }
 
     fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
-        let request = self.machine.queue.submit(action, asker);
+        let request = self.machine.submit(action, asker);
         let action = request.action();
         if let Some(scene) = action
             .scene()
@@ -116,10 +119,7 @@ impl Stage {
 
     /// For a scene's `preload`, which must not come before a request that someone has made.
     fn preload(&mut self, scene: SceneName) {
-        let request = self
-            .machine
-            .queue
-            .submit(Action::Preload(scene.clone()), None);
+        let request = self.machine.submit(Action::Preload(scene.clone()), None);
         if self.newest.get(&scene).is_none_or(Handle::is_finished) {
             self.newest.insert(scene, request);
         }

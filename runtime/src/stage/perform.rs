@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
 use segue_format::SceneName;
 
 use super::announce::{self, announce, report};
 use super::stack::Loaded;
 use super::step::Step;
 use super::{Action, Handle, Stage, act, arrive, loads};
-use crate::adopt::{self, Reach};
+use crate::adopt::{self, Claim};
 use crate::clock::{self, FrameTime};
 use crate::directory::Directory;
 use crate::hide::set_activity;
@@ -53,13 +52,19 @@ pub fn tear_down(world: &mut World) {
 
 fn perform_steps(world: &mut World) {
     // The stage stays in the world between steps, so that observers can make requests.
+    let mut has_spawned = false;
     while let Some(step) = world.resource_mut::<Stage>().machine.next_step() {
+        has_spawned |=
+            matches!(&step, Step::Act(request) if matches!(request.action(), Action::Spawn { .. }));
         perform(world, step);
+    }
+    // Once for them all, as it looks at every entity.
+    if has_spawned {
+        components::settle(world);
     }
     adopt::newcomers(world);
     spawn::despawn_strays(world);
     let mut stage = world.resource_mut::<Stage>();
-    stage.drop_finished_loads();
     if !stage.curtain().is_some_and(|curtain| curtain.blends()) {
         stage.frozen = None;
     }
@@ -71,6 +76,12 @@ fn perform(world: &mut World, step: Step) {
     let keeper = world.resource::<Directory>().keeper;
     match step {
         Step::Load(request, file) => loads::start(world, request, file),
+        Step::Release(request) => {
+            _ = world
+                .resource_mut::<Stage>()
+                .loads
+                .remove(&request.serial())
+        }
         Step::Validate(request) => {
             let result = arrive::validate(world, request.action(), &Batch::new());
             let machine = &mut world.resource_mut::<Stage>().into_inner().machine;
@@ -84,7 +95,7 @@ fn perform(world: &mut World, step: Step) {
         }
         Step::Unload { level, scene } => unload(world, level, &scene),
         Step::ForgetAll => {
-            adopt::within(world, keeper, Reach::Usual, |world| {
+            adopt::within(world, keeper, Claim::Usual, |world| {
                 spawn::despawn_members(world, keeper)
             });
             // And what was spawned as those went.
@@ -96,7 +107,20 @@ fn perform(world: &mut World, step: Step) {
             request,
             level,
             scenes,
-        } => spawn_batch(world, &request, level, &scenes),
+            is_loading_screen,
+        } => {
+            let offset = request.action().offset();
+            spawn_batch(
+                world,
+                &request,
+                &scenes,
+                Spot {
+                    level,
+                    offset,
+                    is_loading_screen,
+                },
+            );
+        }
         Step::Return { request, level } => arrive::resume(world, request.action(), level),
         Step::SetActivity { level, activity } => {
             let scenes = world.resource::<Directory>().level(level);
@@ -126,26 +150,18 @@ fn unload(world: &mut World, level: usize, name: &SceneName) {
     if let Some(listing) = world.resource::<Directory>().named(name, Some(level)) {
         let scene = listing.entity;
         remember::record(world, scene);
-        adopt::within(world, scene, Reach::Usual, |world| {
+        adopt::within(world, scene, Claim::Usual, |world| {
             spawn::unload(world, scene)
         });
         world.resource_mut::<Loader>().release_wanted();
     }
 }
 
-fn spawn_batch(world: &mut World, request: &Handle, level: usize, scenes: &[SceneName]) {
+fn spawn_batch(world: &mut World, request: &Handle, scenes: &[SceneName], spot: Spot) {
     let stage = world.resource_mut::<Stage>().into_inner();
     let batch = stage
         .load_of(request)
         .map(|load| std::mem::take(&mut load.batch));
-    let spot = Spot {
-        level,
-        offset: match request.action() {
-            Action::Add { offset, .. } => *offset,
-            _ => Vec2::ZERO,
-        },
-        is_loading_screen: stage.machine.stack.top() < Some(level),
-    };
     for ready in batch
         .into_iter()
         .flatten()
@@ -161,7 +177,7 @@ fn spawn_batch(world: &mut World, request: &Handle, level: usize, scenes: &[Scen
         }
     }
     if request.action().swaps() {
-        arrive::enter(world, request.action(), level);
+        arrive::enter(world, request.action(), spot.level);
     }
     components::settle(world);
 }

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use segue_format::{Address, SceneName};
+use segue_format::SceneName;
 
 use super::curtain::Plan;
 use super::stack::Loaded;
@@ -51,23 +51,25 @@ pub(super) struct Screen {
 }
 
 impl Queue {
-    /// Adds a request, unless it equals the newest that changes the stack.
-    pub fn submit(&mut self, action: Action, asker: Option<Asker>) -> Handle {
-        let mut after = None;
-        if action.changes_stack() {
-            if let Some(same) = self
-                .changes()
-                .next()
-                .filter(|newest| *newest.action() == action)
-            {
-                return same.clone();
-            } else if action.builds() {
-                after = self
-                    .changes()
-                    .find(|other| other.action().replaces())
-                    .cloned();
-            }
+    /// Adds a request, unless it equals the newest that changes the stack and means the same level.
+    pub fn submit(&mut self, action: Action, asker: Option<Asker>, top: Option<usize>) -> Handle {
+        let is_same = |newest: &&Pending| {
+            *newest.action() == action
+                && (action.swaps() || newest.level.is_none_or(|level| Some(level) == top))
+        };
+        let (newest, replacement) = match action.changes_stack() {
+            true => (
+                self.changes().next(),
+                self.changes().find(|other| other.action().replaces()),
+            ),
+            false => (None, None),
+        };
+        if let Some(same) = newest.filter(is_same) {
+            return same.request.clone();
         }
+        let after = replacement
+            .filter(|_| action.builds())
+            .map(|other| other.request.clone());
         let scene = action.scene().cloned();
         let request = Handle::new(action, asker);
         self.inbox.push(Pending {
@@ -83,10 +85,9 @@ impl Queue {
     }
 
     /// The standing requests to change the stack, newest first.
-    fn changes(&self) -> impl Iterator<Item = &Handle> {
+    fn changes(&self) -> impl Iterator<Item = &Pending> {
         let all = self.admitted.iter().chain(&self.inbox).rev();
-        let requests = all.map(|pending| &pending.request);
-        requests.filter(|request| request.action().changes_stack() && !request.is_withdrawn())
+        all.filter(|pending| pending.action().changes_stack() && !pending.is_doomed())
     }
 
     /// Lets in what has been asked since the last frame began.
@@ -101,14 +102,13 @@ impl Queue {
         }
     }
 
-    /// Dooms some of the requests before `index`. Each ends as cancelled in its turn. Says whether
-    /// there were any.
-    pub fn withdraw(&self, index: usize, doomed: impl Fn(&Pending) -> bool) -> bool {
+    /// Dooms some of the requests before `index`. Each ends as cancelled in its turn.
+    pub fn withdraw(&self, index: usize, doomed: impl Fn(&Pending) -> bool) {
         let earlier = self
             .admitted
             .range(..index)
             .filter(|pending| doomed(pending));
-        earlier.map(|pending| pending.request.cancel()).count() > 0
+        earlier.for_each(|pending| pending.request.cancel());
     }
 
     /// Ends every request as cancelled, unannounced.
@@ -129,11 +129,30 @@ impl Queue {
         }
     }
 
+    /// Whether an earlier `Spawn` of the same prefab has yet to land. Either may be loaded first.
+    pub fn is_behind_its_like(&self, index: usize) -> bool {
+        let prefab = |pending: &Pending| match pending.action() {
+            Action::Spawn { prefab, .. } => Some(prefab.clone()),
+            _ => None,
+        };
+        let own = prefab(&self[index]);
+        self.admitted
+            .range(..index)
+            .any(|other| prefab(other) == own)
+    }
+
     /// The request that has this handle, for itself or for its loading screen.
     pub fn find(&mut self, handle: &Handle) -> Option<&mut Pending> {
-        self.admitted
-            .iter_mut()
-            .find(|pending| pending.handles().any(|own| own == handle))
+        match self
+            .admitted
+            .binary_search_by_key(&handle.serial(), |pending| pending.request.serial())
+        {
+            Ok(index) => self.admitted.get_mut(index),
+            Err(_) => self
+                .admitted
+                .iter_mut()
+                .find(|pending| pending.handles().any(|own| own == handle)),
+        }
     }
 
     pub fn remove(&mut self, index: usize) -> Option<Pending> {
@@ -182,7 +201,7 @@ impl Pending {
         self.request.action()
     }
 
-    fn handles(&self) -> impl Iterator<Item = &Handle> {
+    pub fn handles(&self) -> impl Iterator<Item = &Handle> {
         self.screen
             .iter()
             .map(|screen| &screen.load)
@@ -199,11 +218,6 @@ impl Pending {
         self.screen
             .as_ref()
             .is_some_and(|screen| screen.loaded.is_none())
-    }
-
-    /// Whether it is to spawn the entity at this address.
-    pub fn spawns(&self, address: &Address) -> bool {
-        matches!(self.action(), Action::Spawn { id: Some(id), .. } if *id == address.id)
     }
 
     /// What it has loaded, once nothing holds it back.

@@ -15,7 +15,7 @@ pub struct Level {
     pub scenes: Vec<SceneName>,
     /// What they are doing.
     pub activity: Activity,
-    overlay: bool,
+    pub(super) overlay: bool,
 }
 
 /// What the stage's rules need to know of a load that has finished.
@@ -76,9 +76,14 @@ impl Stack {
 
     /// Carries out a `Go`, `Reload`, `Reset`, `Push` or `Pop`.
     pub fn swap(&mut self, request: &Handle, loaded: Loaded) {
-        self.lower_screen(request);
+        // The level under a loading screen stays paused, and is not resumed just to go.
+        let was_paused = self.screen_of.take().is_some();
+        if was_paused {
+            self.unload_last();
+        }
         match request.action() {
             Action::Pop { .. } => return self.pop(Some(request)),
+            Action::Push(_) if was_paused => {}
             Action::Push(_) => self.announce_last(EventKind::Paused),
             Action::Reset(_) => self.clear(),
             _ => self.unload_last(),
@@ -144,6 +149,7 @@ impl Stack {
             request: request.clone(),
             level,
             scenes: scenes.clone(),
+            is_loading_screen: self.top() < Some(level),
         });
         self.announce_in(level, EventKind::Loaded, &scenes);
         if activity != Activity::Running {

@@ -10,6 +10,8 @@ use crate::scene::Activity;
 pub(super) enum Step {
     /// Start loading a scene or a prefab, and report how that ends.
     Load(Handle, FileName),
+    /// Drop that load, or what is left of it.
+    Release(Handle),
     /// Check a request that has nothing to load, and report whether it can be met.
     Validate(Handle),
     /// Keep the picture as it is now, for a blend.
@@ -25,6 +27,7 @@ pub(super) enum Step {
         request: Handle,
         level: usize,
         scenes: Vec<SceneName>,
+        is_loading_screen: bool,
     },
     /// Give `level` what the `Pop` above it hands back.
     Return {

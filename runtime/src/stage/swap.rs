@@ -21,6 +21,14 @@ impl Machine {
         let scene = pending.scene.clone().unwrap_or_default();
         let ready = pending.ready().cloned();
         let ours = Motion::Closing(pending.request.clone());
+        let plan = pending.plan.clone().unwrap_or_default();
+        // A cut need not wait for a blend, as it is a jump anyway.
+        if plan.manner() == Manner::Cut
+            && ready.is_some()
+            && self.curtain.as_ref().is_some_and(Curtain::blends)
+        {
+            self.end_transition();
+        }
         if let Some(curtain) = &mut self.curtain {
             if curtain.motion == Motion::Opening {
                 (curtain.motion, curtain.scene) = (ours, scene);
@@ -33,7 +41,6 @@ impl Machine {
             curtain.pass_midpoint();
             return self.swap(index, loaded);
         }
-        let plan = pending.plan.clone().unwrap_or_default();
         match (plan.manner(), ready) {
             (Manner::Cover, _) => {
                 self.begin_transition(Curtain::new(plan, scene, ours));
@@ -49,11 +56,13 @@ impl Machine {
         }
     }
 
-    /// A loading screen is shown while its request is unfinished or held.
+    /// A loading screen is shown while its request is unfinished or held. One that hides the old
+    /// scene stays until the swap, or that scene would show again for a moment.
     fn tend_screen(&mut self, index: usize) -> Turn {
         let pending = &self.queue[index];
         let is_needed = pending.ready().is_none();
-        if !is_needed && self.stack.lower_screen(&pending.request) {
+        let is_opaque = self.stack.levels.last().is_some_and(|last| !last.overlay);
+        if !is_needed && !is_opaque && self.stack.lower_screen(&pending.request) {
             Turn::MovesOn
         } else if is_needed
             && self.stack.screen_of.is_none()

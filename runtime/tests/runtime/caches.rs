@@ -81,6 +81,24 @@ fn an_image_that_only_code_has_named_is_in_use_too() {
 }
 
 #[test]
+fn one_that_is_no_longer_drawn_is_let_go() {
+    let mut run = launch(&[("a", r#""x": (components: [Sprite()])"#)]);
+    run.world.resource_mut::<Loader>().budget = 0;
+    let cached = ["dot.png", ""].map(|image| {
+        run.world
+            .get_mut::<Sprite>(entity(&run, "x"))
+            .unwrap()
+            .image = image.into();
+        for _ in 0..2 {
+            segue::draw::picture(&mut run.world);
+            run.frames(1);
+        }
+        run.world.resource::<Loader>().assets().cached
+    });
+    assert_eq!(cached, [1, 0]);
+}
+
+#[test]
 fn the_game_reads_data_by_its_path_and_hears_once_of_a_missing_file() {
     let mut run = four_rooms(100);
     news(&mut run);

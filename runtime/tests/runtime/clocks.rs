@@ -101,7 +101,7 @@ fn a_paused_scene_has_no_time_and_no_steps_and_loses_none() {
 fn a_scale_that_a_system_sets_slows_timers_but_not_transitions() {
     let scene = r#""bomb": (components: [Timer(seconds: 0.5, actions: [Destroy(".")])])"#;
     let mut run = launch(&[("a", scene), ("b", "()")]);
-    let slow = |_: Here, mut clock: Own<&mut Clock>| clock.first_mut().unwrap().scale = 0.1;
+    let slow = |_: Here, mut clock: OwnState<&mut Clock>| clock.get_mut().unwrap().scale = 0.1;
     add_systems(&mut run, Phase::Update.of("a"), slow);
     run.frames(60);
     run.request(Action::Go(Entry::new("b").transition("fade")));
@@ -153,7 +153,7 @@ fn a_deferred_despawn_comes_after_the_late_systems_and_before_the_picture() {
 #[test]
 fn what_a_late_system_moves_is_drawn_there_in_the_same_frame() {
     let mut run = launch(&[("a", r#""camera": (components: [Camera()])"#)]);
-    let shake = |mut all: Own<&mut Transform>| all.first_mut().unwrap().translation.x = 7.0;
+    let shake = |mut all: Own<&mut Transform>| all.iter_mut().next().unwrap().translation.x = 7.0;
     add_systems(&mut run, Phase::Late.of("a"), shake);
     run.frames(1);
     assert_eq!(

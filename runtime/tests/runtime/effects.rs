@@ -80,3 +80,14 @@ fn a_tool_fades_in_place_of_an_effect_that_it_lacks() {
     let steps = r#"Do(Go(scene: "b", transition: "custom")), Frames(15), Expect(Cover(0.5))"#;
     assert_eq!(outcome(&segue, steps), Ok(()));
 }
+
+#[test]
+fn a_cut_ends_a_blend_and_another_effect_waits_for_it() {
+    for (transition, scene) in [("None", "a"), (r#""fade""#, "b")] {
+        let steps = format!(
+            r#"Do(Go(scene: "b", transition: "slide")), Frames(10), Do(Go(scene: "a", transition: {transition})),
+            Frames(40), Expect(Cover(0)), Expect(Stack([["{scene}"]])), Settle, Expect(Stack([["a"]]))"#
+        );
+        assert_eq!(outcome(&project(&FILES), &steps), Ok(()));
+    }
+}

@@ -180,6 +180,10 @@ fn requests_act_on_the_level_that_is_on_top_in_their_turn() {
             r#"["a"]"#,
         ),
         (
+            r#"Delay("hud", 30), Do(Add(scene: "hud")), Frames(2), Do(Push(scene: "b")), Frames(2), Do(Add(scene: "hud"))"#,
+            r#"["a", "hud"], ["b", "hud"]"#,
+        ),
+        (
             r#"Do(Push(scene: "b")), Settle, Do(Pop(state: [Walker(speed: "wrong")]))"#,
             r#"["a"], ["b"]"#,
         ),

@@ -34,12 +34,12 @@ fn slow() -> Run {
 }
 
 #[test]
-fn it_comes_and_goes_with_the_events_of_a_pushed_scene() {
+fn it_comes_and_goes_and_resumes_only_a_scene_that_stays() {
     let shown = "Loading(b) Paused(a) Loaded(veil)";
-    let gone = "Unloading(veil) Unloaded(veil) Resumed(a)";
+    let gone = "Unloading(veil) Unloaded(veil)";
     for (cancels, end) in [
         (false, "Unloading(a) Unloaded(a) Loaded(b)"),
-        (true, "Cancelled(b)"),
+        (true, "Resumed(a) Cancelled(b)"),
     ] {
         let mut run = slow();
         let request = run.request(Action::Go(Entry::new("b").loading("veil")));
@@ -134,6 +134,17 @@ fn its_bar_follows_its_own_request() {
         .iter()
         .filter(|event| event.to_string() == r#"Progress("b")"#);
     assert_eq!(progress.count(), 2);
+}
+
+#[test]
+fn under_a_fade_one_that_hides_the_old_scene_stays_until_the_swap() {
+    for (screen, stack) in [("veil", r#"["a"]"#), ("empty", r#"["a"], ["empty"]"#)] {
+        let steps = format!(
+            r#"Delay("b", 5), Do(Push(scene: "b", loading: "{screen}", transition: "fade")), Frames(20),
+            Expect(Stack([{stack}])), Settle, Expect(Stack([["a"], ["b"]]))"#
+        );
+        play(&FILES, &steps);
+    }
 }
 
 #[test]

@@ -92,9 +92,11 @@ fn feet_decide_among_equal_z_and_children_go_with_their_parent() {
 
 #[test]
 fn a_kept_entity_is_sorted_where_the_new_scene_has_it() {
-    let mut run = launch(&[("a", WOOD)]);
-    perform(&mut run, Action::go("a"));
-    assert_eq!(order(&mut run), "wood far hero hat tall sign bird");
+    for action in [Action::go("a"), Action::push("a")] {
+        let mut run = launch(&[("a", WOOD)]);
+        perform(&mut run, action);
+        assert_eq!(order(&mut run), "wood far hero hat tall sign bird");
+    }
 }
 
 #[test]

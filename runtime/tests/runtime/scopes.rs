@@ -145,7 +145,7 @@ fn state_that_a_hook_gives_a_scene_is_fresh_at_each_entry() {
     add_systems(
         &mut run,
         Phase::Update.of("b"),
-        |mut turns: Own<&mut Turns>| turns.first_mut().unwrap().0 += 1,
+        |mut turns: OwnState<&mut Turns>| turns.get_mut().unwrap().0 += 1,
     );
     for frames in [5, 2] {
         run.request(Action::go("b"));
@@ -200,6 +200,34 @@ fn what_is_unowned_or_older_than_the_first_scene_stays() {
     perform(&mut run, Action::go("a"));
     perform(&mut run, Action::go("b"));
     assert_eq!(spark_owners(&run), ["none"; 3]);
+}
+
+#[test]
+fn unowned_holds_under_a_scenes_entity_and_for_what_is_put_under_it() {
+    let mut run = start();
+    let rock = entity(&run, "rock");
+    let free = run.world.spawn((Spark, Unowned, ChildOf(rock))).id();
+    let inner = run.world.spawn(ChildOf(free)).id();
+    run.world
+        .entity_mut(entity(&run, "hud:heart"))
+        .insert((Spark, ChildOf(inner)));
+    perform(&mut run, Action::go("b"));
+    assert_eq!(spark_owners(&run), ["none"; 2]);
+}
+
+#[test]
+fn clearing_a_scenes_entities_leaves_the_scene() {
+    let mut run = start();
+    let clear = |all: Own<Entity>, mut commands: Commands| {
+        all.iter()
+            .for_each(|entity| commands.entity(entity).despawn())
+    };
+    add_systems(&mut run, Phase::Update.of("a"), clear);
+    run.frames(1);
+    assert_eq!(
+        ["rock", "a:"].map(|address| segue::find(&run.world, address).is_some()),
+        [false, true]
+    );
 }
 
 #[test]

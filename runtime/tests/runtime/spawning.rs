@@ -98,6 +98,35 @@ fn it_can_come_where_its_asker_stood() {
 }
 
 #[test]
+fn it_is_in_its_place_before_anything_moves() {
+    let files = [
+        (
+            "a",
+            r#""hero": (components: [Transform(position: (-8, 0)), Walker(speed: 60)])"#,
+        ),
+        ("wall.prefab.ron", "(root: (components: [Solid()]))"),
+    ];
+    play(
+        &files,
+        r#"Do(Spawn(prefab: "wall", position: (300, 300))), Hold("Right", 1), Expect(At("hero", (-7, 0)))"#,
+    );
+}
+
+#[test]
+fn a_destroy_means_the_living_entity_before_one_that_is_still_loading() {
+    let steps = r#"Do(Add(scene: "b")), Settle, Delay("things/coin", 9), Do(Spawn(prefab: "things/coin", id: "x")),
+        Do(Destroy("b:x")), Settle, Expect(Absent("b:x")), Expect(Exists("a:x"))"#;
+    play(&[("a", "()"), ("b", r#""x": ()"#), COIN], steps);
+}
+
+#[test]
+fn it_is_not_remembered_as_the_entity_whose_id_it_has_taken() {
+    let steps = r#"Do(Destroy("gem")), Do(Spawn(prefab: "things/coin", id: "gem")), Settle, Expect(Has("gem", Coin(5))),
+        Do(Reload()), Settle, Expect(Absent("gem"))"#;
+    play(&[("a", r#""gem": (persist: Remember)"#), COIN], steps);
+}
+
+#[test]
 fn a_prefab_that_is_flagged_is_kept() {
     let steps =
         r#"Do(Spawn(prefab: "pet", id: "dog")), Do(Reload()), Settle, Expect(Exists("dog"))"#;

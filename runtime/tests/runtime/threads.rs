@@ -237,6 +237,23 @@ fn a_cancelled_load_reads_no_further_and_spawns_nothing_however_late_it_ends() {
 }
 
 #[test]
+fn a_burst_of_spawns_reads_its_prefab_once_and_lands_in_order() {
+    let mut game = Game::new(Threads::Background);
+    let requests: Vec<_> = (0..500)
+        .map(|_| game.request(Action::spawn("p", Default::default())))
+        .collect();
+    game.until(|_| requests.iter().all(Handle::is_finished));
+    let order = |request: &Handle| {
+        *game
+            .world
+            .get::<segue::DrawOrder>(request.spawned().unwrap())
+            .unwrap()
+    };
+    assert!(requests.iter().map(order).is_sorted());
+    assert_eq!(game.reads(), ["p", "dot.png"]);
+}
+
+#[test]
 fn a_failure_is_not_cached() {
     let mut game = Game::new(Threads::Background);
     for (text, status) in [("(broken", Status::Failed), ("()", Status::Active)] {

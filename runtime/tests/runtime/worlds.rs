@@ -146,3 +146,20 @@ fn a_handover_that_cannot_be_made_loses_nothing() {
     );
     assert_eq!(ids(&mut run.world), ["cart", "fang", "hero", "pet"]);
 }
+
+#[test]
+fn a_timer_and_a_flipbook_go_on_from_where_they_were() {
+    let scene = r#""x": (components: [Timer(seconds: 0, actions: [Quit]), Flipbook(repeat: Once, fps: 999, on_end: [Quit])])"#;
+    let mut run = Run::launch(&project(&[("a", scene), ("b", "()")])).unwrap();
+    let (mut other, _) = segue::world_apart(&run.world, "b");
+    segue::frame(&mut other, 0.0);
+    let spent = entity(&run, "x");
+    Handover::default()
+        .send(&mut run.world, spent, &mut other)
+        .unwrap();
+    (0..3).for_each(|_| segue::frame(&mut other, 1.0));
+    assert_eq!(
+        [run.stage(), other.resource()].map(Stage::wants_to_quit),
+        [true, false]
+    );
+}

@@ -88,6 +88,19 @@ fn the_games_scene_lends_bevy_its_rate_and_its_limit_while_it_is_there() {
 }
 
 #[test]
+fn the_rest_of_a_long_step_is_not_made_up_for_in_short_ones() {
+    let mut game = Game::with(&[("a", "(clock: (fixed_hz: 1))")], default(), |app| {
+        app.init_resource::<Notes>()
+            .add_systems(FixedUpdate, note("step"));
+    });
+    game.perform(Action::Preload("b".into()));
+    game.until(|game| game.world().resource::<Time<Fixed>>().overstep() == 40 * FRAME);
+    notes(&mut game);
+    game.perform(Action::go("b"));
+    assert_eq!(notes(&mut game), "step");
+}
+
+#[test]
 fn its_scale_slows_bevys_time_but_not_the_scenes_beside_it() {
     let mut game = Game::new(&[("a", r#"(with: ["b"], clock: (scale: 0.25))"#)]);
     game.world_mut()
