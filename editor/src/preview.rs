@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use segue::draw::{self, Picture};
 use segue::sound::{self, Voice};
-use segue::{Action, Emitted, EventKind, Input, Loader, SceneEvent, Segue, Stage};
+use segue::{Action, Emitted, EventKind, Handle, Input, Loader, SceneEvent, Segue, Stage};
 use segue_format::{FileName, SceneName};
 
 /// The length of a frame that is stepped.
@@ -60,12 +60,21 @@ impl Preview {
         let mut world = World::new();
         world.init_resource::<Log>();
         world.add_observer(|event: On<SceneEvent>, mut log: ResMut<Log>| {
-            // Dragging the panel's edge, or a large load, would bring one in every frame.
-            if !matches!(event.kind, EventKind::Progress | EventKind::Resized) {
-                log.add(
+            let is_preloaded = |request: &Handle| {
+                matches!(request.action(), Action::Preload(_))
+                    && request.progress().fraction() == 1.0
+            };
+            match event.kind {
+                // No other event says that a preload is over.
+                EventKind::Progress if event.request.as_ref().is_some_and(is_preloaded) => {
+                    log.add(format!("{} complete", *event), None);
+                }
+                // A large load, or dragging the panel's edge, would bring one in every frame.
+                EventKind::Progress | EventKind::Resized => {}
+                _ => log.add(
                     event.to_string(),
                     event.failure.as_ref().map(ToString::to_string),
-                );
+                ),
             }
         });
         world.add_observer(|event: On<Emitted>, mut log: ResMut<Log>| {

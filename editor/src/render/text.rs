@@ -76,9 +76,9 @@ pub(super) fn set(text: &Lettering) -> Option<Setting> {
     let middle = (face.ascent_unscaled() + face.descent_unscaled()) * unit / 2.0;
     let mut top = text.text.lines().count() as f32 * height / 2.0;
     let (mut glyphs, mut bounds) = (Vec::new(), None::<Rect>);
-    for line in text.text.lines() {
+    for line in text.lines() {
         let mut buffer = UnicodeBuffer::new();
-        buffer.push_str(line);
+        buffer.push_str(&line);
         buffer.guess_segment_properties();
         let shaped = shaper.shape(buffer, ShapeOptions::new());
         let places = shaped.glyph_positions();
@@ -94,12 +94,7 @@ pub(super) fn set(text: &Lettering) -> Option<Setting> {
         let mut pen = Vec2::new(left, top - height / 2.0 - middle);
         for (glyph, place) in shaped.glyph_infos().iter().zip(places) {
             let offset = Vec2::new(place.x_offset as f32, place.y_offset as f32) * unit;
-            // A font may have no glyph for a tab, and would show its box.
-            if glyph.glyph_id != 0
-                || !line[glyph.cluster as usize..].starts_with(char::is_whitespace)
-            {
-                glyphs.push((GlyphId(glyph.glyph_id as u16), pen + offset));
-            }
+            glyphs.push((GlyphId(glyph.glyph_id as u16), pen + offset));
             pen.x += place.x_advance as f32 * unit;
         }
         let rect = Rect::new(left, top - height, left + width, top);

@@ -14,7 +14,7 @@ use super::{Context, theme};
 use crate::editing::{Command, Edit, NewEntity};
 
 /// An entity's icon is that of the first of these components that it has.
-const ICONS: [(&str, MaterialIcon); 11] = [
+const ICONS: [(&str, MaterialIcon); 14] = [
     ("Camera", icons::ICON_VIDEOCAM),
     ("Walker", icons::ICON_DIRECTIONS_WALK),
     ("Button", icons::ICON_TOUCH_APP),
@@ -22,6 +22,9 @@ const ICONS: [(&str, MaterialIcon); 11] = [
     ("Sprite", icons::ICON_IMAGE),
     ("Text", icons::ICON_TITLE),
     ("Shape", icons::ICON_CATEGORY),
+    ("Sound", icons::ICON_MUSIC_NOTE),
+    ("Area", icons::ICON_POLYLINE),
+    ("LoadBar", icons::ICON_HOURGLASS),
     ("Solid", icons::ICON_CROP_SQUARE),
     ("OnKey", icons::ICON_KEYBOARD),
     ("Timer", icons::ICON_TIMER),

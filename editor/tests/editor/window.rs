@@ -347,7 +347,7 @@ fn a_sound_can_be_dropped_in_and_the_clock_is_a_setting() {
     );
     let text = window.text();
     assert!(
-        text.contains("clock: (fixed_hz: 1),") && text.contains(r#"Sound(file: "chime.wav")"#),
+        text.contains("clock: (fixed_hz: 60),") && text.contains(r#"Sound(file: "chime.wav")"#),
         "{text}"
     );
 }

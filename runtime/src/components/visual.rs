@@ -142,6 +142,11 @@ pub struct Text {
 impl Text {
     /// From one line to the next, as a multiple of the size.
     pub const LINE_HEIGHT: f32 = 1.2;
+
+    /// Its lines as they are set. A tab is a space, since few fonts have a glyph for it.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.text.lines().map(|line| line.replace('\t', " "))
+    }
 }
 
 impl Default for Text {

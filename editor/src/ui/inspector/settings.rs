@@ -68,10 +68,27 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, header: &Value) {
         let mut new = old.clone();
         Form::new(context, "Scene").field(ui, name, doc, &ty, &mut new);
         if new != *old {
+            if name == "clock" {
+                tidy_clock(old, &mut new);
+            }
             context.emit(Command::Gesture(
                 Gesture::on(name),
                 Edit::Setting(name, (new != default).then_some(new)),
             ));
         }
+    }
+}
+
+/// A rate that has just been switched on starts at the usual one, and one that is off is left out.
+fn tidy_clock(old: &Value, new: &mut Value) {
+    let is_on = |clock: &Value| {
+        clock
+            .field("fixed_hz")
+            .is_some_and(|rate| *rate != Value::NONE)
+    };
+    if !is_on(new) {
+        new.remove_field("fixed_hz");
+    } else if !is_on(old) {
+        *new.field_mut("fixed_hz") = Value::Int(60);
     }
 }

@@ -105,9 +105,6 @@ fn trace(painter: &Painter, viewport: Viewport, outline: &Outline, stroke: Strok
     } else if outline.kind == OutlineKind::Edge {
         let [from, _, to, _] = outline.corners().map(|corner| viewport.to_panel(corner));
         painter.line_segment([from, to], stroke);
-        for end in [from, to] {
-            painter.circle_filled(end, 2.0, stroke.color);
-        }
     } else {
         painter.add(Shape::closed_line(
             outline

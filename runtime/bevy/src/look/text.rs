@@ -34,7 +34,7 @@ impl Typeface {
             Align::Right => (Justify::Right, Anchor::CENTER_RIGHT),
         };
         let (words, size) = match text.size > 0.0 {
-            true => (text.text.lines().collect::<Vec<_>>().join("\n"), text.size),
+            true => (text.lines().collect::<Vec<_>>().join("\n"), text.size),
             false => (String::new(), 1.0),
         };
         (
