@@ -46,11 +46,20 @@ pub(crate) fn despawn_strays(world: &mut World) {
 
 /// Despawns what a scene owns.
 pub(crate) fn despawn_members(world: &mut World, scene: Entity) {
+    let mut children = Vec::new();
     for entity in Members::take(world, scene).into_iter().rev() {
         match world.get_entity_mut(entity) {
             Ok(gone_elsewhere) if gone_elsewhere.get() != Some(&Owner(scene)) => {}
+            // Going tree by tree takes each entity off the end of its table, where no other has to move.
+            Ok(child) if child.contains::<ChildOf>() => children.push(entity),
             Ok(leaf) if !leaf.contains::<Children>() => leaf.despawn(),
             _ => despawn_tree(world, entity),
+        }
+    }
+    // Those whose parent was another's.
+    for child in children {
+        if world.get(child) == Some(&Owner(scene)) {
+            despawn_tree(world, child);
         }
     }
 }
