@@ -25,7 +25,7 @@ use crate::scene::{Activity, Members, Scene};
 use crate::stage::Stage;
 
 /// Where a scene goes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Spot {
     pub level: usize,
     /// How far its roots are moved.

@@ -52,6 +52,13 @@ pub(super) fn start(world: &mut World, request: Handle, file: FileName) {
     poll(world, &request);
 }
 
+pub(super) fn release(world: &mut World, request: &Handle) {
+    world
+        .resource_mut::<Stage>()
+        .loads
+        .remove(&request.serial());
+}
+
 pub(super) fn poll_all(world: &mut World) {
     let loads = world.resource::<Stage>().loads.values();
     for request in loads.map(|load| load.request.clone()).collect::<Vec<_>>() {

@@ -76,12 +76,7 @@ fn perform(world: &mut World, step: Step) {
     let keeper = world.resource::<Directory>().keeper;
     match step {
         Step::Load(request, file) => loads::start(world, request, file),
-        Step::Release(request) => {
-            _ = world
-                .resource_mut::<Stage>()
-                .loads
-                .remove(&request.serial())
-        }
+        Step::Release(request) => loads::release(world, &request),
         Step::Validate(request) => {
             let result = arrive::validate(world, request.action(), &Batch::new());
             let machine = &mut world.resource_mut::<Stage>().into_inner().machine;
@@ -105,22 +100,9 @@ fn perform(world: &mut World, step: Step) {
         }
         Step::Spawn {
             request,
-            level,
             scenes,
-            is_loading_screen,
-        } => {
-            let offset = request.action().offset();
-            spawn_batch(
-                world,
-                &request,
-                &scenes,
-                Spot {
-                    level,
-                    offset,
-                    is_loading_screen,
-                },
-            );
-        }
+            spot,
+        } => spawn_batch(world, &request, &scenes, spot),
         Step::Return { request, level } => arrive::resume(world, request.action(), level),
         Step::SetActivity { level, activity } => {
             let scenes = world.resource::<Directory>().level(level);

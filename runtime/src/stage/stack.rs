@@ -7,6 +7,7 @@ use segue_format::{SceneName, TransitionName};
 use super::step::Step;
 use super::{Action, EventKind, Failure, Handle, SceneEvent};
 use crate::scene::Activity;
+use crate::spawn::Spot;
 
 /// One main scene and the additive scenes beside it.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,10 +77,12 @@ impl Stack {
 
     /// Carries out a `Go`, `Reload`, `Reset`, `Push` or `Pop`.
     pub fn swap(&mut self, request: &Handle, loaded: Loaded) {
-        // The level under a loading screen stays paused, and is not resumed just to go.
+        // The level under a loading screen hears of no `Resumed` just before it goes or is paused.
         let was_paused = self.screen_of.take().is_some();
         if was_paused {
             self.unload_last();
+            // So that its last hooks can read the kept entities.
+            self.share_out_activity();
         }
         match request.action() {
             Action::Pop { .. } => return self.pop(Some(request)),
@@ -147,9 +150,12 @@ impl Stack {
         present.extend(scenes.iter().cloned());
         self.steps.push_back(Step::Spawn {
             request: request.clone(),
-            level,
             scenes: scenes.clone(),
-            is_loading_screen: self.top() < Some(level),
+            spot: Spot {
+                level,
+                offset: request.action().offset(),
+                is_loading_screen: self.top() < Some(level),
+            },
         });
         self.announce_in(level, EventKind::Loaded, &scenes);
         if activity != Activity::Running {

@@ -4,6 +4,7 @@ use segue_format::{FileName, SceneName};
 
 use super::{Handle, SceneEvent};
 use crate::scene::Activity;
+use crate::spawn::Spot;
 
 /// One thing that the stage has decided, for others to do.
 #[derive(Debug, PartialEq)]
@@ -25,9 +26,8 @@ pub(super) enum Step {
     /// Spawn these of the scenes that the request loaded.
     Spawn {
         request: Handle,
-        level: usize,
         scenes: Vec<SceneName>,
-        is_loading_screen: bool,
+        spot: Spot,
     },
     /// Give `level` what the `Pop` above it hands back.
     Return {

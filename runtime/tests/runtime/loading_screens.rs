@@ -1,11 +1,12 @@
 //! A request's `loading` scene.
 
-use segue::components::Filled;
+use bevy_ecs::prelude::*;
+use segue::components::{Filled, Walker};
 use segue::draw::{self, Fill};
 use segue::prelude::*;
 use segue::script::Run;
 
-use crate::game::{entity, launch, news, perform, play};
+use crate::game::{Notes, add_systems, entity, launch, news, note, perform, play};
 
 const FILES: [(&str, &str); 7] = [
     (
@@ -145,6 +146,18 @@ fn under_a_fade_one_that_hides_the_old_scene_stays_until_the_swap() {
         );
         play(&FILES, &steps);
     }
+}
+
+#[test]
+fn the_old_scenes_last_hook_finds_the_kept_entities_that_it_hid() {
+    let mut run = slow();
+    add_systems(
+        &mut run,
+        Hook::Unload.of("a"),
+        note("found").run_if(any_with_component::<Walker>),
+    );
+    perform(&mut run, Action::Go(Entry::new("b").loading("full")));
+    assert_eq!(Notes::take(&mut run), "found");
 }
 
 #[test]
