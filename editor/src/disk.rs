@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 use segue::source::Folder;
+use segue::watch::{Stamp, stamp};
 use segue::{Asset, Types};
 use segue_format::{Contents, FileName, Problem, Project, Schema, TextFile};
 use walkdir::{DirEntry, WalkDir};
@@ -17,9 +17,6 @@ pub const SCRIPT: &str = ".play.ron";
 
 /// Each file of a project, with its stamp.
 pub type Listing = BTreeMap<FileName, Stamp>;
-
-/// What tells that a file has changed.
-pub type Stamp = Option<(SystemTime, u64)>;
 
 /// The folder of the project that `path` means: that folder, one that holds it as `scenes` or
 /// `assets`, or anything inside it.
@@ -87,12 +84,6 @@ pub fn list(folder: &Folder) -> Listing {
         .chain(assets)
         .map(|(name, entry)| (name, stamp(entry.path())))
         .collect()
-}
-
-/// The stamp of the file at `path`, if there is one.
-pub fn stamp(path: &Path) -> Stamp {
-    let data = path.metadata().ok()?;
-    Some((data.modified().ok()?, data.len()))
 }
 
 /// The built-in components, and those that the project's schema file describes, if it has one.

@@ -20,6 +20,9 @@ pub struct Preview {
     /// Whether frames run only when stepped.
     pub paused: bool,
     picture: Picture,
+    pictures: u64,
+    /// Whether a file has changed, and may not have been applied.
+    has_edits: bool,
 }
 
 /// What the stage has announced, oldest first.
@@ -41,6 +44,9 @@ pub struct LogLine {
 
 impl Log {
     fn add(&mut self, event: String, failure: Option<String>) {
+        // A drag reloads its scene in every frame.
+        self.lines
+            .pop_back_if(|last| last.event == event && event.starts_with("Reloaded"));
         self.lines.push_back(LogLine {
             frame: self.frame,
             event,
@@ -85,6 +91,8 @@ impl Preview {
             picture: draw::picture(&mut world),
             world,
             paused: false,
+            pictures: 0,
+            has_edits: false,
         }
     }
 
@@ -104,7 +112,7 @@ impl Preview {
     fn run_frame(&mut self, seconds: f32) {
         self.world.resource_mut::<Log>().frame += 1;
         segue::frame(&mut self.world, seconds);
-        self.picture = draw::picture(&mut self.world);
+        self.draw();
     }
 
     /// Asks for something, as game code would.
@@ -112,9 +120,25 @@ impl Preview {
         self.world.resource_mut::<Stage>().request(action);
     }
 
-    /// Has the next entry into a scene read this file again.
-    pub fn forget(&mut self, file: &FileName) {
-        self.world.resource_mut::<Loader>().forget(file);
+    /// Has what has changed in this file applied to the game.
+    pub fn reload(&mut self, file: &FileName) {
+        self.world.resource_mut::<Loader>().reload(file.clone());
+        self.has_edits = true;
+    }
+
+    /// Applies those changes while no frames run, and says whether there were any.
+    pub fn follow_edits(&mut self) -> bool {
+        let had_edits = self.has_edits;
+        if had_edits {
+            self.has_edits = segue::reload(&mut self.world);
+            self.draw();
+        }
+        had_edits
+    }
+
+    fn draw(&mut self) {
+        self.picture = draw::picture(&mut self.world);
+        self.pictures += 1;
     }
 
     /// Tells the game how large its window is.
@@ -162,6 +186,11 @@ impl Preview {
     /// The newest frame's picture.
     pub fn picture(&self) -> &Picture {
         &self.picture
+    }
+
+    /// A number that changes whenever the picture does.
+    pub fn pictures(&self) -> u64 {
+        self.pictures
     }
 
     /// How many frames have run.

@@ -11,6 +11,7 @@ use bevy_ecs::world::DeferredWorld;
 use crate::directory::Directory;
 use crate::hide::set_hidden;
 use crate::host::Adopts;
+use crate::persist;
 use crate::scene::{InScene, Owner, Scene};
 
 /// Keeps an entity, and all under it, out of every scene. It is then never paused, hidden or
@@ -78,6 +79,7 @@ type Free = (
 type NotMachinery = (Without<Scene>, Without<IsResource>, Without<SystemIdMarker>);
 
 fn adopt(world: &mut World, claim: Claim) {
+    persist::enrol(world);
     let spawned = |new: Query<Entity, (Spawned, Free, NotMachinery)>| Vec::from_iter(&new);
     let mut new = world
         .run_system_cached(spawned)

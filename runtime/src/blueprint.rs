@@ -52,6 +52,11 @@ impl Blueprint {
         self.set("overlay", Value::Bool(true))
     }
 
+    /// Has the game saved just before a `Go` to another scene.
+    pub fn checkpoint(self) -> Self {
+        self.set("checkpoint", Value::Bool(true))
+    }
+
     /// Sets the transition for a request that names none.
     pub fn transition(self, name: &str) -> Self {
         self.set("transition", name.into())
@@ -147,6 +152,11 @@ impl Piece {
     /// Has it kept or remembered.
     pub fn persist(self, persist: Persist) -> Self {
         self.set("persist", Value::Name(format!("{persist:?}").into()))
+    }
+
+    /// Puts it into a group that `Forget` can name.
+    pub fn group(self, group: &str) -> Self {
+        self.set("group", group.into())
     }
 
     fn set(mut self, field: &str, value: Value) -> Self {

@@ -9,7 +9,7 @@ use segue_format::{Reader, Value};
 pub struct Data(pub(crate) Vec<DataComponent>);
 
 /// One component's text, which is valid RON and starts with a name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct DataComponent(ByteString);
 
 impl DataComponent {
@@ -21,8 +21,14 @@ impl DataComponent {
         self.0.parse().ok()
     }
 
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         Reader::new(&self.0, 0).name().unwrap_or_default()
+    }
+}
+
+impl From<&Value> for DataComponent {
+    fn from(component: &Value) -> Self {
+        Self(component.to_string().into())
     }
 }
 
@@ -46,7 +52,7 @@ impl Data {
 
     /// Puts a component in place of any of the same name.
     pub(crate) fn set(&mut self, component: &Value) {
-        let new = DataComponent(component.to_string().into());
+        let new = DataComponent::from(component);
         match self.0.iter_mut().find(|old| old.name() == new.name()) {
             Some(old) => *old = new,
             None => self.0.push(new),

@@ -8,12 +8,12 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
-use bevy_math::Vec2;
+
 use foldhash::HashMap;
 use segue_format::{Address, EntityId, SceneName};
 
-use crate::load::{Held, Template};
-use crate::scene::{Activity, Kept, Owner, Scene};
+pub(crate) use crate::listing::{Listing, Slot};
+use crate::scene::{Id, Kept, Owner};
 
 /// The loaded scenes and the ids in them.
 #[derive(Resource)]
@@ -24,47 +24,17 @@ pub(crate) struct Directory {
     pub keeper: Entity,
     pub kept: HashMap<EntityId, Entity>,
     /// Entities that joined a scene as it went, or after.
-    pub strays: Vec<Entity>,
+    pub leftovers: Vec<Entity>,
+    /// Entities whose `Keep` or `Remember` has come or gone.
+    pub flagged: Vec<Entity>,
+    /// How many ids have been made up.
+    pub serial: u64,
     /// How many places in the draw order have been given out.
     pub spawned: u64,
     /// The last moment before this frame's requests.
     pub last_frame: Tick,
     /// The scene whose systems, hooks or events are running.
     pub current: Option<Entity>,
-}
-
-pub(crate) struct Listing {
-    pub entity: Entity,
-    pub name: SceneName,
-    pub level: usize,
-    pub is_loading_screen: bool,
-    pub template: Held<Template>,
-    /// What became of each of the template's entities.
-    pub slots: Vec<Slot>,
-    /// The entities that have joined it since, with an id.
-    pub joined: HashMap<EntityId, Entity>,
-    /// Each kept entity that stands for one of its file's, with the parent that that one would have.
-    pub stand_ins: Vec<(Entity, Entity)>,
-    pub first_order: u64,
-    /// How far its roots were moved.
-    pub offset: Vec2,
-    /// As it last heard.
-    pub window_size: Vec2,
-}
-
-impl Listing {
-    pub fn is_shown(&self, world: &World) -> bool {
-        world
-            .get::<Scene>(self.entity)
-            .is_some_and(|scene| scene.activity != Activity::Hidden)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Slot {
-    Own(Entity),
-    /// Whichever kept entity has this id.
-    Kept,
 }
 
 /// Who is asking, which decides where an address with no scene is looked up.
@@ -81,7 +51,9 @@ impl Directory {
             scenes: Vec::new(),
             keeper,
             kept: HashMap::default(),
-            strays: Vec::new(),
+            leftovers: Vec::new(),
+            flagged: Vec::new(),
+            serial: 0,
             spawned: 0,
             last_frame: Tick::default(),
             current: None,
@@ -104,32 +76,29 @@ impl Directory {
         self.spawned - count as u64
     }
 
-    /// Has an entity that has come back stand for the one of its id in the scene's file again, so that
-    /// it is remembered. If the file has none, it is [bound](Self::bind).
-    pub fn give_back(world: &mut World, scene: Entity, id: &EntityId, entity: Entity) {
-        let listing = world.resource_mut::<Self>().into_inner().of_mut(scene);
-        match listing.and_then(|listing| {
-            listing
-                .slots
-                .get_mut(listing.template.resolved.nodes().get_index_of(id)?)
-        }) {
-            Some(slot) => *slot = Slot::Own(entity),
-            None => Self::bind(world, scene, id, entity),
-        }
+    /// An id that no entity has had, in this run or in the save that it goes on from.
+    pub fn fresh_id(&mut self, stem: &str) -> EntityId {
+        self.serial += 1;
+        format!("{stem}~{}", self.serial).as_str().into()
+    }
+
+    pub fn is_fresh_id(id: &EntityId) -> bool {
+        id.contains('~')
+    }
+
+    /// Has `id` mean a kept entity.
+    pub fn bind_kept(world: &mut World, id: EntityId, entity: Entity) {
+        world.resource_scope(|world, mut directory: Mut<Self>| {
+            enter(&mut directory.kept, world, id, entity)
+        });
     }
 
     /// Has `id` in `scene` mean an entity that has joined it.
     pub fn bind(world: &mut World, scene: Entity, id: &EntityId, entity: Entity) {
         world.resource_scope(|world, mut directory: Mut<Self>| {
-            let Some(listing) = directory.of_mut(scene) else {
-                return;
-            };
-            let joined = &mut listing.joined;
-            if joined.len() == joined.capacity() {
-                joined.retain(|_, entity| world.entities().contains_spawned(*entity));
-                joined.reserve(joined.len());
+            if let Some(listing) = directory.of_mut(scene) {
+                enter(&mut listing.joined, world, id.clone(), entity);
             }
-            joined.insert(id.clone(), entity);
         });
     }
 
@@ -179,6 +148,7 @@ impl Directory {
     pub fn at_slot(&self, scene: &Listing, index: usize) -> Option<Entity> {
         match *scene.slots.get(index)? {
             Slot::Own(entity) => Some(entity),
+            Slot::Gone => None,
             Slot::Kept => self
                 .kept
                 .get(scene.template.resolved.nodes().get_index(index)?.0)
@@ -186,8 +156,8 @@ impl Directory {
         }
     }
 
-    fn inside(&self, entities: &Entities, scene: &Listing, id: &EntityId) -> Option<Entity> {
-        let index = scene.template.resolved.nodes().get_index_of(id);
+    pub fn inside(&self, entities: &Entities, scene: &Listing, id: &EntityId) -> Option<Entity> {
+        let index = scene.index_of(id);
         let authored = index.and_then(|index| self.at_slot(scene, index));
         let mut both = authored.into_iter().chain(scene.joined.get(id).copied());
         both.find(|&entity| entities.contains_spawned(entity))
@@ -204,7 +174,7 @@ impl Directory {
             .or_else(|| self.living_kept(entities, id))
     }
 
-    fn living_kept(&self, entities: &Entities, id: &EntityId) -> Option<Entity> {
+    pub fn living_kept(&self, entities: &Entities, id: &EntityId) -> Option<Entity> {
         self.kept
             .get(id)
             .copied()
@@ -240,6 +210,15 @@ impl Directory {
     }
 }
 
+/// Those that have been despawned are weeded out when the map would have to grow.
+fn enter(ids: &mut HashMap<EntityId, Entity>, world: &World, id: EntityId, entity: Entity) {
+    if ids.len() == ids.capacity() {
+        ids.retain(|_, entity| world.entities().contains_spawned(*entity));
+        ids.reserve(ids.len());
+    }
+    ids.insert(id, entity);
+}
+
 /// Looks up addresses in a system.
 ///
 /// ```
@@ -261,6 +240,7 @@ pub struct Addresses<'w, 's> {
     directory: Res<'w, Directory>,
     entities: &'w Entities,
     owners: Query<'w, 's, (&'static Owner, Option<&'static Kept>), Allow<Disabled>>,
+    ids: Query<'w, 's, &'static Id, Allow<Disabled>>,
 }
 
 impl Addresses<'_, '_> {
@@ -268,6 +248,15 @@ impl Addresses<'_, '_> {
     pub fn find(&self, address: &Address, from: Entity) -> Option<Entity> {
         self.directory
             .find(self.entities, address, Some(&self.asker(from)))
+    }
+
+    /// The address by which `entity` is found from anywhere, now and after a save, if it has an [`Id`].
+    pub fn of(&self, entity: Entity) -> Option<Address> {
+        let scene = self.directory.of(self.owners.get(entity).ok()?.0.0);
+        Some(Address {
+            scene: scene.map(|scene| scene.name.clone()),
+            id: self.ids.get(entity).ok()?.0.clone(),
+        })
     }
 
     /// `entity` as the maker of a request, which [`Stage::request_from`](crate::Stage::request_from)

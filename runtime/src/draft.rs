@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use segue_format::{FileName, ImagePath, Resolved};
 
 use crate::directory::Directory;
-use crate::load::{Held, Holds, Image, Loader, Ready, Threads};
+use crate::load::{Held, Image, Loader, Ready, Threads};
 use crate::setup::Segue;
 use crate::spawn::Spot;
 use crate::stage::Failure;
@@ -41,15 +41,11 @@ impl Draft {
         if let Some(scene) = shown {
             crate::spawn::unload(world, scene);
         }
-        crate::spawn::despawn_members(world, keeper);
+        crate::spawn::despawn_members(world, keeper, &Default::default());
         world.clear_trackers();
 
         let template = pollster::block_on(world.resource::<Loader>().shelf.draft(file))?;
-        let ready = Ready {
-            name: file.name().into(),
-            template: Held::loose(template),
-            holds: Holds::default(),
-        };
+        let ready = Ready::new(file.name().into(), Held::loose(template));
         crate::spawn::scene(world, ready, Spot::default());
         crate::components::propagate(world);
         Ok(())

@@ -7,6 +7,7 @@ use bevy_ecs::schedule::ScheduleLabel;
 use crate::clock::{self, FrameTime, Tempo};
 use crate::host::Host;
 use crate::input::Input;
+use crate::persist::Restored;
 use crate::stage::{Emitted, SceneEvent, run_requests};
 use crate::{adopt, components, scope, spawn};
 
@@ -77,6 +78,7 @@ pub fn frame(world: &mut World, seconds: f32) {
     FrameTime::set(world, seconds);
     world.resource_mut::<Messages<SceneEvent>>().update();
     world.resource_mut::<Messages<Emitted>>().update();
+    world.resource_mut::<Messages<Restored>>().update();
     world.run_schedule(Frame);
     world.clear_trackers();
 }

@@ -7,12 +7,13 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 
-use crate::components::{self, Page, Waited, unparented};
+use crate::components::{self, Page, unparented};
 use crate::data::Data;
 use crate::directory::Directory;
-use crate::host::Derived;
+
 use crate::load::{Holds, Loader};
-use crate::scene::{DrawOrder, Id, Kept, Owner};
+use crate::persist::{Keep, Origin, Remember};
+use crate::scene::{DrawOrder, Id, Kept, Owner, family};
 use crate::stage::Failure;
 use crate::types::Types;
 
@@ -121,7 +122,7 @@ impl Handover {
             let parent = from.get::<ChildOf>(old).filter(|_| old != root);
             let parent = parent.map(|parent| twins.get_mapped(parent.parent()));
             let new = twins.get_mapped(old);
-            enrol(from.entity(old), to, new, (scene, parent));
+            enrol(from, old, to, new, (scene, parent));
             let mut new = to.entity_mut(new);
             new.insert(orders[&old]);
             self.furnish(&mut from.entity_mut(old), &mut new, &types, &mut twins);
@@ -166,10 +167,7 @@ impl Handover {
         for mover in self.chosen.iter().map(|&(_, mover)| mover).chain(always) {
             mover(old, new, twins);
         }
-        // So that a timer or a flipbook goes on from where it is.
-        if new.contains::<Waited>() {
-            take_along::<Waited>(old, new, twins);
-        }
+        // So that a flipbook goes on from where it is.
         if new.contains::<Page>() {
             take_along::<Page>(old, new, twins);
         }
@@ -183,20 +181,6 @@ fn take_along<T: Component>(old: &mut EntityWorldMut, new: &mut EntityWorldMut, 
     }
 }
 
-/// `root` and all under it, parents first.
-fn family(world: &World, root: Entity) -> Vec<Entity> {
-    let mut family = vec![root];
-    let mut next = 0;
-    while let Some(&parent) = family.get(next) {
-        let children = world.entity(parent).get::<Children>().into_iter().flatten();
-        family.extend(
-            children.filter(|&&child| child != root && world.get::<Derived>(child).is_none()),
-        );
-        next += 1;
-    }
-    family
-}
-
 /// New places in the draw order, in front of all that is in `to`, and in their old order.
 fn ranks(from: &World, family: &[Entity], to: &mut World) -> EntityHashMap<DrawOrder> {
     let mut sorted = family.to_vec();
@@ -205,33 +189,36 @@ fn ranks(from: &World, family: &[Entity], to: &mut World) -> EntityHashMap<DrawO
     sorted.into_iter().zip((first..).map(DrawOrder)).collect()
 }
 
-/// Gives `new` its owner, its parent and its address.
-fn enrol(old: EntityRef, to: &mut World, new: Entity, (scene, parent): (Entity, Option<Entity>)) {
+/// Gives `new` its address, its flags, its parent and its owner.
+fn enrol(
+    from: &World,
+    old: Entity,
+    to: &mut World,
+    new: Entity,
+    (scene, parent): (Entity, Option<Entity>),
+) {
     let keeper = to.resource::<Directory>().keeper;
-    let under_kept = parent.is_some_and(|parent| to.get(parent) == Some(&Owner(keeper)));
-    let kept = old.get::<Kept>().filter(|kept| kept.flagged || under_kept);
+    let is_flagged = from.get::<Keep>(old).is_some();
+    let is_kept = is_flagged || parent.is_some_and(|parent| to.get(parent) == Some(&Owner(keeper)));
+    let origin = Origin::of(from, old);
+    let remember = from.get::<Remember>(old).or(origin
+        .as_ref()
+        .and_then(|origin| origin.authored.remember.as_ref()));
     let mut entity = to.entity_mut(new);
-    if let Some(kept) = kept {
-        entity.insert(kept.clone());
-    }
-    entity.insert(Owner(if kept.is_some() || under_kept {
-        keeper
-    } else {
-        scene
-    }));
-    if let Some(parent) = parent {
-        entity.insert(ChildOf(parent));
-    }
-    if let Some(id) = old.get::<Id>() {
-        entity.insert(id.clone());
-        match kept {
-            Some(_) => {
-                _ = to
-                    .resource_mut::<Directory>()
-                    .kept
-                    .insert(id.0.clone(), new)
-            }
-            None => Directory::give_back(to, scene, &id.0, new),
-        }
+    put(&mut entity, from.get::<Id>(old).cloned());
+    put(&mut entity, is_flagged.then_some(Keep));
+    put(
+        &mut entity,
+        from.get::<Kept>(old).filter(|_| is_kept).cloned(),
+    );
+    put(&mut entity, remember.cloned());
+    put(&mut entity, origin);
+    entity.insert(Owner(if is_kept { keeper } else { scene }));
+    put(&mut entity, parent.map(ChildOf));
+}
+
+fn put(entity: &mut EntityWorldMut, component: Option<impl Component>) {
+    if let Some(component) = component {
+        entity.insert(component);
     }
 }

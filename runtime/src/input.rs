@@ -32,17 +32,15 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(project: &Project) -> Self {
+    /// Has the project's inputs mean their keys.
+    pub(crate) fn bind(&mut self, project: &Project) {
         let mut named = project.inputs.clone();
         for (name, keys) in STANDARD_INPUTS {
             named
                 .entry(name.into())
                 .or_insert_with(|| keys.iter().map(|&key| key.into()).collect());
         }
-        Self {
-            named,
-            ..Self::default()
-        }
+        self.named = named;
     }
 
     /// Reports that a key went down.

@@ -41,6 +41,7 @@
 //! | keep time | [`Here::delta`], [`Clocks`], and each scene's [`Clock`] |
 //! | find entities and state | [`Own`], [`OwnState`], [`Addresses`] and [`Names`] |
 //! | choose who owns one | [`InScene`] and [`Unowned`] |
+//! | make state last | [`Keep`], [`Remember`], [`Unsaved`], [`Restored`] and [`Saves`] |
 //! | build a scene, or an effect | a [`Blueprint`], or a [`draw::CustomEffect`] |
 //! | use a second world | [`world_apart`] and [`Handover`] |
 //! | test a flow | a [`script::Script`] |
@@ -50,28 +51,35 @@ pub mod conditions;
 pub mod draw;
 pub mod host;
 pub mod live;
+pub mod save;
 pub mod script;
 pub mod sound;
 pub mod source;
+#[cfg(feature = "hot-reload")]
+pub mod watch;
 
 mod adopt;
 mod blueprint;
 mod clock;
 mod data;
+mod deadline;
 mod directory;
 mod draft;
 mod frame;
 mod handover;
 mod hide;
 mod input;
+mod listing;
 mod load;
 mod named;
-mod remember;
+mod persist;
+mod reload;
 mod scene;
 mod scope;
 mod setup;
 mod spawn;
 mod stage;
+mod stream;
 mod types;
 
 pub use adopt::Unowned;
@@ -86,6 +94,9 @@ pub use handover::Handover;
 pub use input::Input;
 pub use load::{Asset, Counts, Image, Loader, Progress, Threads};
 pub use named::{Names, find_named};
+pub use persist::{Keep, Remember, Restored};
+pub use reload::reload;
+pub use save::Saves;
 pub use scene::{Activity, DrawOrder, Id, InScene, Kept, Owner, Scene};
 pub use scope::{FixedStep, Here, Hook, Own, OwnState, Scoped};
 pub use segue_format::{
@@ -98,7 +109,7 @@ pub use stage::{
     Action, Arrival, Curtain, Emitted, Entry, EventKind, Failure, Handle, Level, SceneEvent, Stage,
     Status, tear_down,
 };
-pub use types::{ReflectSaved, Types};
+pub use types::{ReflectSaved, Types, Unsaved};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/runtime.md")]
@@ -109,7 +120,8 @@ pub mod prelude {
     pub use crate::conditions::*;
     pub use crate::{
         Action, Address, Addresses, Blueprint, Clock, Clocks, DespawnLater, Emitted, Entry,
-        EventKind, FixedStep, Frame, Here, Hook, InScene, Names, Own, OwnState, Owner, Phase,
-        Piece, ReflectSaved, SceneEvent, Segue, Stage, Status, Unowned,
+        EventKind, FixedStep, Frame, Here, Hook, InScene, Keep, Names, Own, OwnState, Owner, Phase,
+        Piece, ReflectSaved, Remember, Restored, Saves, SceneEvent, Segue, Stage, Status, Unowned,
+        Unsaved,
     };
 }

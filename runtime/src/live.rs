@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
-use segue_format::{Error, Reader, Value};
+use segue_format::{Error, Value};
 
 use crate::components::Placement;
 use crate::data::Data;
 use crate::load::Loader;
-use crate::types::{ComponentIndex, ComponentType, Findings, Types};
+use crate::types::{ComponentIndex, Types};
 
 fn types(world: &World) -> Arc<Types> {
     world.resource::<Loader>().shelf.types.clone()
@@ -27,24 +27,11 @@ pub fn component(world: &World, entity: Entity, name: &str) -> Option<Value> {
 
 /// All of an entity's components that a file could name: the registered ones, then its data.
 pub fn components(world: &World, entity: Entity) -> Vec<Value> {
-    components_where(world, entity, |_| true)
-}
-
-/// As [`components`], with only those of the registered types that are `wanted`.
-pub(crate) fn components_where(
-    world: &World,
-    entity: Entity,
-    wanted: impl Fn(&ComponentType) -> bool,
-) -> Vec<Value> {
     let types = types(world);
     let data = world.get::<Data>(entity).into_iter().flat_map(Data::names);
-    let names = types
-        .all()
-        .iter()
-        .filter(|ty| wanted(ty))
-        .map(|ty| ty.name)
-        .chain(data);
-    names
+    types
+        .names()
+        .chain(data)
         .filter_map(|name| component(world, entity, name))
         .collect()
 }
@@ -74,7 +61,7 @@ pub fn merged(world: &World, entity: Entity, over: &Value) -> Result<Value, Erro
         return Ok(value);
     };
     let mut value = typed(world, entity, ty, &types).unwrap_or_else(|| types.default_of(ty));
-    overlay(&types, ty, over, &mut *value)?;
+    types.overlay(ty, over, &mut *value)?;
     Ok(types.encode_as_spawned(ty, &*value))
 }
 
@@ -96,7 +83,7 @@ pub fn merge(world: &mut World, entity: Entity, over: &Value) -> Result<(), Erro
         return Ok(());
     };
     let mut value = typed(world, entity, ty, &types).unwrap_or_else(|| types.default_of(ty));
-    overlay(&types, ty, over, &mut *value)?;
+    types.overlay(ty, over, &mut *value)?;
     if let Some(placement) = value.downcast_ref::<Placement>() {
         world.entity_mut(entity).insert(Transform::from(placement));
         return Ok(());
@@ -112,9 +99,35 @@ pub fn merge(world: &mut World, entity: Entity, over: &Value) -> Result<(), Erro
         .as_ref()
         .filter(|_| info.is_some_and(|info| info.mutable()));
     match reflect.and_then(|reflect| reflect.reflect_mut(world.entity_mut(entity))) {
-        Some(mut live) => overlay(&types, ty, over, &mut *live)?,
+        Some(mut live) => types.overlay(ty, over, &mut *live)?,
         None => crate::spawn::insert(world, entity, value),
     }
+    Ok(())
+}
+
+/// Does to an entity's component what was done to `old` to make `new`. One that it has lost stays away.
+pub(crate) fn follow(
+    world: &mut World,
+    entity: Entity,
+    old: &Value,
+    new: &Value,
+) -> Result<(), Error> {
+    let name = new.component_name()?;
+    let Some(before) = component(world, entity, name) else {
+        return Ok(());
+    };
+    let mut after = before.clone();
+    after.follow(old, new);
+    if types(world).index_of(name).is_some() {
+        return after
+            .difference_from(&before)
+            .map_or(Ok(()), |over| merge(world, entity, &over));
+    }
+    // Not merged, which could take no field away.
+    world
+        .get_mut::<Data>(entity)
+        .into_iter()
+        .for_each(|mut data| data.set(&after));
     Ok(())
 }
 
@@ -143,25 +156,4 @@ fn typed(
         Some(reflect) => Some(types.copy(ty, reflect.reflect(entity)?)),
         None => Some(Box::new(Placement::from(entity.get::<Transform>()?))),
     }
-}
-
-fn overlay(
-    types: &Types,
-    ty: ComponentIndex,
-    over: &Value,
-    target: &mut dyn Reflect,
-) -> Result<(), Error> {
-    let mut findings = Findings::default();
-    types.decode(
-        ty,
-        &mut Reader::new(&over.to_string(), 0),
-        target,
-        &mut findings,
-        None,
-    )?;
-    findings
-        .unknown_fields
-        .into_iter()
-        .next()
-        .map_or(Ok(()), Err)
 }

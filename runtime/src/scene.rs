@@ -3,6 +3,7 @@
 //! A loaded scene is itself an entity, which holds its [`Scene`], its clock and its scoped state.
 //! Kept entities belong to one more such entity, which stands for the stage and never unloads.
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
@@ -13,6 +14,8 @@ use segue_format::{Cause, EntityId, SceneName};
 use crate::adopt::{Unowned, disown};
 use crate::directory::Directory;
 use crate::hide::set_hidden;
+use crate::host::Derived;
+use crate::persist::{Keep, rehome};
 
 /// A loaded scene, or the owner of the kept entities.
 #[derive(Component, Debug)]
@@ -58,17 +61,23 @@ pub enum Activity {
 #[component(immutable, on_insert = enrol)]
 pub struct Owner(pub Entity);
 
-/// The id that an entity has in its file.
+/// The id that an entity has in its file. A game can give one to an entity that it spawns, so that
+/// addresses find it.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 pub struct Id(pub EntityId);
 
-/// Marks an entity that outlives its scene, or a child of one.
+impl Id {
+    /// With this id, which holds no `/` or `:`.
+    pub fn new(id: &str) -> Self {
+        Self(id.into())
+    }
+}
+
+/// Marks an entity that has [`Keep`], or is under one that has. The runtime puts it there.
 #[derive(Component, Clone, Debug)]
 pub struct Kept {
     /// The scene that spawned it, where its addresses are looked up.
     pub source: SceneName,
-    /// Whether it is kept by its own flag, and so stays kept under any parent.
-    pub(crate) flagged: bool,
 }
 
 /// An entity's place among those of equal `z`: file order, and later scenes above earlier ones.
@@ -83,7 +92,7 @@ pub struct DrawOrder(pub u64);
 pub(crate) struct Members {
     joined: Vec<Entity>,
     /// Whether those that join are its file's, which need nothing more.
-    pub is_spawning: bool,
+    is_spawning: bool,
 }
 
 fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -92,7 +101,7 @@ fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     };
     let Some(mut members) = world.get_mut::<Members>(owner.0) else {
         if let Some(mut directory) = world.get_resource_mut::<Directory>() {
-            directory.strays.push(entity);
+            directory.leftovers.push(entity);
         }
         return;
     };
@@ -121,6 +130,7 @@ fn join(world: &mut World, entity: Entity) {
     let children = world
         .get::<Children>(entity)
         .map(|children| children.to_vec());
+    rehome(world, entity);
     hand_down(world, children.unwrap_or_default(), owner);
     let activity = world.get::<Scene>(owner.0).map(Scene::activity);
     set_hidden(world, entity, activity == Some(Activity::Hidden));
@@ -147,13 +157,51 @@ impl Members {
             .unwrap_or_default()
     }
 
-    /// For a scene that is about to spawn this many entities.
-    pub fn spawning(count: usize) -> Self {
+    /// The same, leaving some in it.
+    pub fn take_all_but(world: &mut World, scene: Entity, spared: &EntityHashSet) -> Vec<Entity> {
+        let mut taken = Self::take(world, scene);
+        if !spared.is_empty()
+            && let Some(mut members) = world.get_mut::<Self>(scene)
+        {
+            members
+                .joined
+                .extend(taken.extract_if(.., |member| spared.contains(member)));
+        }
+        taken
+    }
+
+    pub fn with_capacity(count: usize) -> Self {
         Self {
             joined: Vec::with_capacity(count),
-            is_spawning: true,
+            is_spawning: false,
         }
     }
+
+    pub fn set_spawning(world: &mut World, scene: Entity, is_spawning: bool) {
+        if let Some(mut members) = world.get_mut::<Self>(scene) {
+            members.is_spawning = is_spawning;
+        }
+    }
+}
+
+/// An entity's parent, and so on up. It ends even if the game has made a loop of parents.
+pub(crate) fn ancestors(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    let parent = |&child: &Entity| Some(world.get::<ChildOf>(child)?.parent());
+    std::iter::successors(parent(&entity), parent).take(world.entities().len() as usize)
+}
+
+/// `root` and all under it, parents first, without what an engine has added.
+pub(crate) fn family(world: &World, root: Entity) -> Vec<Entity> {
+    let mut family = vec![root];
+    let mut next = 0;
+    while let Some(&parent) = family.get(next) {
+        let children = world.get::<Children>(parent).into_iter().flatten();
+        family.extend(
+            children.filter(|&&child| child != root && world.get::<Derived>(child).is_none()),
+        );
+        next += 1;
+    }
+    family
 }
 
 /// Gives a new child to its parent's owner.
@@ -188,7 +236,7 @@ fn hand_down(world: &mut World, mut open: Vec<Entity>, owner: Owner) {
     while let Some(entity) = open.pop() {
         if let Ok(entity) = world.get_entity(entity)
             && entity.get() != Some(&owner)
-            && !entity.get::<Kept>().is_some_and(|kept| kept.flagged)
+            && !entity.contains::<Keep>()
             && !entity.contains::<Unowned>()
             && found.first() != Some(&entity.id())
         {

@@ -13,7 +13,7 @@ use crate::directory::Directory;
 use crate::draw::{CustomEffect, Effects};
 use crate::input::Input;
 use crate::load::{Faults, Loader, Shelf, Threads};
-use crate::remember::Memories;
+use crate::save::{self, SaveFolder, Saves, Store};
 use crate::scene::{Activity, Scene, follow_parent};
 use crate::source::{Folder, Source};
 use crate::stage::{Action, Handle, Stage};
@@ -28,6 +28,8 @@ pub struct Segue {
     pub threads: Threads,
     /// The game's `Custom` effects.
     pub effects: Effects,
+    /// Where saves go. By default that is the project's [`SaveFolder`].
+    pub saves: Arc<dyn Store>,
     source: Arc<dyn Source>,
     blueprints: Vec<(SceneName, Arc<Blueprint>)>,
     pub(crate) faults: Option<Arc<Faults>>,
@@ -52,9 +54,26 @@ impl Segue {
         Ok(Self::new(project, source))
     }
 
+    /// The same, and what is then edited on disk is reloaded into the running game.
+    #[cfg(feature = "hot-reload")]
+    pub fn watch(folder: impl AsRef<Path>) -> Result<Self, Problem> {
+        let (project, source) = Folder::open(folder.as_ref())?;
+        let unwatchable = |error| {
+            Problem::of_file(
+                "project.ron",
+                segue_format::Cause::Invalid(format!("its folder cannot be watched: {error}")),
+            )
+        };
+        Ok(Self::new(
+            project,
+            crate::watch::Watched::new(source.clone(), source).map_err(unwatchable)?,
+        ))
+    }
+
     /// A project whose files come from `source`.
     pub fn new(project: Project, source: impl Source) -> Self {
         Self {
+            saves: Arc::new(SaveFolder::of(&project)),
             project,
             threads: Threads::default(),
             effects: Effects::default(),
@@ -75,6 +94,15 @@ impl Segue {
         T: Component + Reflect + TypePath + GetTypeRegistration + Default,
     {
         self.types_mut().register::<T>();
+        self
+    }
+
+    /// Has saves hold one of the game's resources. It starts at its default, and a `Reset` puts it back to that.
+    pub fn save_resource<T>(mut self) -> Self
+    where
+        T: Resource + Reflect + TypePath + GetTypeRegistration + Default,
+    {
+        self.types_mut().save_resource::<T>();
         self
     }
 
@@ -103,13 +131,17 @@ impl Segue {
 
     /// Adds the runtime to a world and asks for the project's `start` scene, if it has one.
     pub fn install(&self, world: &mut World) -> Option<Handle> {
+        self.install_with(world, Loader::new(Arc::new(self.shelf()), self.threads));
+        let start = self.project.start.as_ref()?;
+        Some(world.resource_mut::<Stage>().request(Action::go(start)))
+    }
+
+    pub(crate) fn shelf(&self) -> Shelf {
         let shelf = Shelf::new(self.source.clone(), self.types.clone(), self.faults.clone());
         for (name, blueprint) in &self.blueprints {
             shelf.define(name.clone(), blueprint.clone());
         }
-        self.install_with(world, Loader::new(Arc::new(shelf), self.threads));
-        let start = self.project.start.as_ref()?;
-        Some(world.resource_mut::<Stage>().request(Action::go(start)))
+        shelf
     }
 
     fn install_with(&self, world: &mut World, loader: Loader) {
@@ -124,12 +156,16 @@ impl Segue {
         let keeper = world.spawn((Name::new("Kept"), keeper)).id();
         world.insert_resource(Directory::new(keeper));
         world.insert_resource(loader);
-        world.insert_resource(Input::new(&self.project));
+        world.get_resource_or_init::<Input>().bind(&self.project);
         let settings = Settings(self.project.clone());
         world.insert_resource(Stage::new(&settings, self.effects.clone()));
         world.insert_resource(settings);
         world.insert_resource(Installed(self.clone()));
-        world.init_resource::<Memories>();
+        world.insert_resource(Saves::new(self.saves.clone()));
+        world.init_resource::<crate::reload::Reloads>();
+        save::init_resources(world);
+        crate::persist::install(world);
+        crate::stream::install(world);
         world.add_observer(follow_parent);
         crate::frame::install(world);
         crate::components::install(world);
@@ -151,7 +187,7 @@ struct Installed(Segue);
 pub fn world_apart(world: &World, scene: &str) -> (World, Handle) {
     let ours = world.resource::<Loader>();
     let mut loader = Loader::new(ours.shelf.clone(), ours.threads);
-    loader.budget = ours.budget;
+    (loader.budget, loader.streaming_budget) = (ours.budget, ours.streaming_budget);
     let mut apart = World::new();
     world
         .resource::<Installed>()

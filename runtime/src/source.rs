@@ -32,6 +32,14 @@ pub trait Source: Send + Sync + 'static {
     fn load_asset<'a>(&'a self, _file: &'a FileName) -> Option<Loading<'a>> {
         None
     }
+
+    /// For such an engine: has it read an asset again, whose file has changed and is fit to be used.
+    fn reload_asset(&self, _file: &FileName) {}
+
+    /// The files that have changed since the last call, which are then reloaded. It is asked in each frame.
+    fn changes(&self) -> Vec<FileName> {
+        Vec::new()
+    }
 }
 
 impl<S: Source + ?Sized> Source for Arc<S> {
@@ -41,6 +49,14 @@ impl<S: Source + ?Sized> Source for Arc<S> {
 
     fn load_asset<'a>(&'a self, file: &'a FileName) -> Option<Loading<'a>> {
         (**self).load_asset(file)
+    }
+
+    fn reload_asset(&self, file: &FileName) {
+        (**self).reload_asset(file);
+    }
+
+    fn changes(&self) -> Vec<FileName> {
+        (**self).changes()
     }
 }
 

@@ -1,11 +1,13 @@
 //! `segue check`.
 
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use segue_format::{Problem, Severity, has_errors};
+use segue::Segue;
+use segue::source::Folder;
+use segue_format::{Problem, Project, Severity, TextFile, has_errors};
 
 use crate::disk;
 
@@ -17,6 +19,9 @@ pub(super) struct Check {
     /// Print one array of {severity, code, file, line, column, message}
     #[arg(long)]
     json: bool,
+    /// Also say what of this save no longer fits the project
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 #[derive(serde::Serialize)]
@@ -31,9 +36,17 @@ struct Record<'a> {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let (_, folder) = disk::open_project(&super::project_root(&self.project));
+        let (project, folder) = disk::open_project(&super::project_root(&self.project));
         let contents = disk::contents(&folder, Default::default());
-        let problems = disk::check(&folder, &contents);
+        let mut problems = disk::check(&folder, &contents);
+        if let Some(path) = &self.save {
+            let known = problems.clone();
+            problems.extend(
+                examine(path, project, &folder)
+                    .into_iter()
+                    .filter(|problem| !known.contains(problem)),
+            );
+        }
         let mut out = std::io::BufWriter::new(stdout());
         if self.json {
             serde_json::to_writer_pretty(
@@ -58,11 +71,23 @@ impl Check {
             writeln!(
                 out,
                 "Checked {}: {errors}, {warnings}",
-                counted(contents.texts.len(), "file")
+                counted(
+                    contents.texts.len() + usize::from(self.save.is_some()),
+                    "file"
+                )
             )?;
         }
         out.flush()?;
         Ok(super::status(has_errors(&problems)))
+    }
+}
+
+fn examine(path: &Path, project: Project, folder: &Folder) -> Vec<Problem> {
+    let segue = Segue::new(project, folder.clone());
+    let schema = disk::schema(folder).unwrap_or_else(|_| segue.types().schema());
+    match TextFile::from_read(&path.to_string_lossy(), std::fs::read(path).map(Into::into)) {
+        Ok(save) => segue::save::examine(&segue, &save, &schema),
+        Err(problem) => vec![problem],
     }
 }
 

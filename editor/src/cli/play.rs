@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use segue::Failure;
+use segue::source::Folder;
+use segue::{EventKind, Failure, Segue};
 
 use crate::preview::Preview;
 use crate::ui;
@@ -21,7 +22,9 @@ pub(super) struct Play {
 
 impl Play {
     pub fn run(self) -> Result<ExitCode> {
-        let (segue, folder) = super::open(&self.project)?;
+        let root = super::project_root(&self.project);
+        let (mut segue, (_, folder)) = (Segue::watch(&root)?, Folder::open(&root)?);
+        segue.effects.fades_for_unknown = true;
         let scene = self.scene.as_deref().or(segue.project.start.as_deref());
         let scene =
             scene.context("project.ron names no `start` scene; give it one, or use --scene")?;
@@ -31,6 +34,7 @@ impl Play {
             Some(Failure::File(problem)) => {
                 eprintln!("{}", super::report(problem, std::io::stderr()))
             }
+            Some(failure) if event.kind == EventKind::Skipped => eprintln!("warning: {failure}"),
             Some(failure) => eprintln!("error: {failure}"),
             None => {}
         });

@@ -13,13 +13,13 @@ mod open_file;
 mod outside;
 mod unsaved;
 mod view;
-mod watch;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use segue::Segue;
+use segue::save::Scratch;
 use segue::source::Folder;
 use segue_format::outline::Entry;
 use segue_format::{Document, EntityId, FileName, Project, SceneName, Schema};
@@ -33,7 +33,7 @@ use self::open_file::OpenFile;
 pub use self::open_file::Standing;
 use self::unsaved::Unsaved;
 pub use self::view::{Outline, OutlineKind, View};
-pub use self::watch::Watcher;
+
 use crate::disk;
 
 /// Calls the window back from another thread.
@@ -44,7 +44,7 @@ pub struct Editor {
     folder: Folder,
     segue: Segue,
     schema: Schema,
-    schema_stamp: disk::Stamp,
+    schema_stamp: segue::watch::Stamp,
     unsaved: Arc<Unsaved>,
     listing: disk::Listing,
     files: BTreeMap<FileName, OpenFile>,
@@ -65,6 +65,7 @@ impl Editor {
         let unsaved = Arc::new(Unsaved::new(folder.clone()));
         let mut segue = Segue::new(project, unsaved.clone());
         segue.effects.fades_for_unknown = true;
+        segue.saves = Arc::new(Scratch::default());
         let mut editor = Self {
             schema: segue.types().schema(),
             schema_stamp: None,

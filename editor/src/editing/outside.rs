@@ -67,7 +67,7 @@ impl Editor {
 
     /// Takes up a changed schema file. While it is broken the last one stands, and the checks say why.
     pub(super) fn follow_schema(&mut self) {
-        let stamp = disk::stamp(&self.folder.root().join(Schema::FILE));
+        let stamp = segue::watch::stamp(&self.folder.root().join(Schema::FILE));
         if std::mem::replace(&mut self.schema_stamp, stamp) == stamp {
             return;
         }

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Rect, Vec2};
 use bevy_transform::components::{GlobalTransform, Transform};
 use foldhash::HashSet;
-use segue::components::{Area, Button, Solid, Trigger, box_around, flatten};
+use segue::components::{Area, Button, Solid, Streamed, Trigger, box_around, flatten};
 use segue::draw::{self, DrawList};
 use segue::{Draft, DrawOrder, Failure, Image, Loader, Segue};
 use segue_format::{EntityId, FileName, ImagePath, Resolved};
@@ -48,6 +48,8 @@ pub enum OutlineKind {
     Drawn,
     /// The box of a trigger or a button.
     Sensor,
+    /// The box of a streamed room.
+    Room,
     /// A solid box.
     Solid,
     /// One edge of an area, from its `rect`'s `min` to its `max`.
@@ -122,6 +124,17 @@ impl View {
                     .get::<GlobalTransform>()
                     .map(flatten)
                     .unwrap_or_default();
+
+            if let Some(room) = entity.get::<Streamed>() {
+                shaped[index] = true;
+                let transform = Affine2::from_translation(transform.translation);
+                outlines.push(Outline {
+                    index,
+                    kind: OutlineKind::Room,
+                    transform,
+                    rect: room.area(Vec2::ZERO),
+                });
+            }
             let boxes = [
                 entity
                     .get::<Solid>()

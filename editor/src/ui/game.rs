@@ -55,7 +55,7 @@ pub(super) fn show(
         ui,
         "game",
         rect,
-        (game.world().id(), game.frame()),
+        (game.world().id(), game.pictures()),
         |renderer, target| {
             renderer.picture(target, game.picture());
         },

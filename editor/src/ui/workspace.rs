@@ -12,9 +12,10 @@ use super::dock::{Dock, Pane, Panels};
 use super::verb::Verb;
 use super::{Context, Intent};
 use crate::devices::Devices;
-use crate::editing::{Checks, Command, Edit, Editor, Refusal, Wake, Watcher};
+use crate::editing::{Checks, Command, Edit, Editor, Refusal, Wake};
 use crate::launch::{Game, Launch, State};
 use crate::preview::Preview;
+use segue::watch::Watcher;
 
 pub(super) struct Workspace {
     pub editor: Editor,
@@ -205,7 +206,7 @@ impl Workspace {
             graphics.forget(&file);
             self.preview
                 .iter_mut()
-                .for_each(|preview| preview.forget(&file));
+                .for_each(|preview| preview.reload(&file));
         }
         if let Some(game) = &mut self.game {
             let was_running = game.state == State::Running;
@@ -229,6 +230,8 @@ impl Workspace {
         if !preview.paused {
             preview.advance(ctx.input(|input| input.stable_dt));
             ctx.request_repaint();
+        } else if preview.follow_edits() {
+            ctx.request_repaint();
         }
         if let Some(silence) = self.devices.get_or_insert_default().serve(preview) {
             preview.note("Sound", &silence);
@@ -245,8 +248,13 @@ impl Workspace {
                         "changes made by other programs will not be noticed: {error}"
                     ))
                 };
-                self.watcher =
-                    Some(Watcher::start(self.editor.folder(), self.wake.clone()).map_err(report));
+                self.watcher = Some(
+                    Watcher::start(self.editor.folder(), {
+                        let wake = self.wake.clone();
+                        move || wake()
+                    })
+                    .map_err(report),
+                );
                 true
             }
         }

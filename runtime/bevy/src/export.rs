@@ -1,22 +1,11 @@
 //! Writes the game's components into its project, for the editor.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
-use bevy::asset::AssetPath;
-use bevy::asset::io::AssetSourceId;
-use bevy::asset::io::file::FileAssetReader;
 use bevy::prelude::*;
 use segue::Types;
 use segue::format::Schema;
-
-/// Where the schema file of the project in `folder` is on disk. Only the default asset source
-/// says.
-pub(crate) fn path(assets: &AssetPlugin, folder: &AssetPath) -> Option<PathBuf> {
-    let root = FileAssetReader::get_base_path().join(&assets.file_path);
-    (*folder.source() == AssetSourceId::Default)
-        .then(|| root.join(folder.path()).join(Schema::FILE))
-}
 
 /// The game plays on if this fails.
 pub(crate) fn write(path: &Path, types: &Types) {

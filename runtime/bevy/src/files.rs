@@ -1,10 +1,11 @@
 //! A project's files and assets, by way of Bevy's asset server.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy::asset::io::AssetReaderError;
+use bevy::asset::io::file::FileAssetReader;
+use bevy::asset::io::{AssetReaderError, AssetSourceId};
 use bevy::asset::{AssetLoadError, AssetPath, LoadBuilder, WaitForAssetError};
 use bevy::image::{ImageLoaderSettings, ImageSampler};
 use bevy::prelude::*;
@@ -100,6 +101,12 @@ impl Files {
     }
 }
 
+/// Where the project in `folder` is on disk. Only the default asset source says.
+pub(crate) fn on_disk(assets: &AssetPlugin, folder: &AssetPath) -> Option<PathBuf> {
+    let root = FileAssetReader::get_base_path().join(&assets.file_path);
+    (*folder.source() == AssetSourceId::Default).then(|| root.join(folder.path()))
+}
+
 /// Not parsed as an asset path, in which `#` would start a label.
 fn inside(folder: &AssetPath, path: &str) -> AssetPath<'static> {
     folder.resolve(&AssetPath::from_path(Path::new(path)))
@@ -125,6 +132,12 @@ impl Source for Files {
                 .await?;
             Ok(bytes.into())
         })
+    }
+
+    fn reload_asset(&self, file: &FileName) {
+        if !matches!(file, FileName::Data(_)) {
+            self.server.reload(inside(&self.assets, file.name()));
+        }
     }
 
     fn load_asset<'a>(&'a self, file: &'a FileName) -> Option<Loading<'a>> {

@@ -28,6 +28,7 @@
 //! | hear of it | [`SceneEvent`](segue::SceneEvent), as a message or with an observer |
 //! | run a system only in some scene | a [`Scoped`](segue::Scoped) schedule, or the [`conditions`](segue::conditions) |
 //! | keep a new sprite, sound or UI from going with its scene | [`Unowned`](segue::Unowned) |
+//! | have what you spawn, and your resources, saved | [`Keep`](segue::Keep), [`Remember`](segue::Remember) and [`Saved`](segue::ReflectSaved) |
 //! | find the camera, or bring your own | [`StageCamera`] |
 //! | edit your components in the editor | [`SeguePlugin::export_schema`] |
 //! | test a flow with your systems running | [`Headless`] |

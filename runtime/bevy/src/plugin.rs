@@ -9,12 +9,13 @@ use bevy::asset::AssetPath;
 use bevy::prelude::*;
 use segue::components::{OnKey, Sound, Timer};
 use segue::draw::CustomEffect;
-use segue::format::{Problem, Project};
+use segue::format::{Problem, Project, Schema};
 use segue::host::{Adopts, Host};
-use segue::source::Memory;
-use segue::{Blueprint, Emitted, Frame, SceneEvent, Segue};
+use segue::save::Store;
+use segue::source::{Memory, Source};
+use segue::{Blueprint, Emitted, Frame, Restored, SceneEvent, Segue};
 
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::{
     export, fixed, gamepads, hidden, input, look, render, report, start, time, types, view,
 };
@@ -30,6 +31,7 @@ pub struct SeguePlugin {
     exports_schema: bool,
     effects: Vec<(String, CustomEffect)>,
     scenes: Vec<(String, Arc<Blueprint>)>,
+    saves: Option<Arc<dyn Store>>,
 }
 
 impl SeguePlugin {
@@ -60,6 +62,12 @@ impl SeguePlugin {
         self
     }
 
+    /// Has saves go here, and not to the project's [`SaveFolder`](segue::save::SaveFolder).
+    pub fn saves(mut self, store: impl Store) -> Self {
+        self.saves = Some(Arc::new(store));
+        self
+    }
+
     /// Keeps the project's `schema.ron` up to date, at each launch, with the game's components:
     /// their defaults, their doc comments, and ranges such as `#[reflect(@0..=10)]`. The editor and
     /// `segue check` then know them.
@@ -76,7 +84,7 @@ impl Plugin for SeguePlugin {
             "add `SeguePlugin` after `DefaultPlugins`, or after `MinimalPlugins` and `AssetPlugin`",
         );
         let unopened = Unopened {
-            schema_file: export::path(assets, &self.folder).filter(|_| self.exports_schema),
+            on_disk: files::on_disk(assets, &self.folder),
             plugin: self.clone(),
         };
         app.insert_resource(unopened)
@@ -84,6 +92,7 @@ impl Plugin for SeguePlugin {
             .insert_resource(Adopts(is_the_games))
             .add_message::<SceneEvent>()
             .add_message::<Emitted>()
+            .add_message::<Restored>()
             // For an app that is updated by hand, and never finished.
             .add_systems(PreStartup, launch)
             .add_plugins((
@@ -125,13 +134,15 @@ fn is_the_games(entity: EntityRef) -> bool {
 #[derive(Resource)]
 pub(crate) struct Unopened {
     plugin: SeguePlugin,
-    schema_file: Option<PathBuf>,
+    on_disk: Option<PathBuf>,
 }
 
 impl Unopened {
     pub fn open(&self, world: &mut World) -> Result<Segue, Problem> {
         let (project, files) = Files::open(world.resource(), &self.plugin.folder)?;
-        let mut segue = Segue::new(project, files.clone());
+        let source = self.source(&project, files.clone());
+        let mut segue = Segue::new(project, source);
+        segue.saves = self.plugin.saves.clone().unwrap_or(segue.saves);
         for (name, effect) in &self.plugin.effects {
             segue = segue.effect(name, effect.clone());
         }
@@ -142,6 +153,26 @@ impl Unopened {
         world.insert_resource(files);
         Ok(segue)
     }
+
+    #[cfg(feature = "hot-reload")]
+    fn source(&self, project: &Project, files: Files) -> Arc<dyn Source> {
+        let watch = |root| {
+            segue::watch::Watched::new(files.clone(), segue::source::Folder::new(root, project))
+        };
+        match self.on_disk.as_deref().map(watch) {
+            Some(Ok(watched)) => return Arc::new(watched),
+            Some(Err(error)) => warn!("edits will not be reloaded: {error}"),
+            None => {
+                warn!("edits will not be reloaded: the project is not in the default asset source")
+            }
+        }
+        Arc::new(files)
+    }
+
+    #[cfg(not(feature = "hot-reload"))]
+    fn source(&self, _: &Project, files: Files) -> Arc<dyn Source> {
+        Arc::new(files)
+    }
 }
 
 fn launch(world: &mut World) {
@@ -150,8 +181,8 @@ fn launch(world: &mut World) {
     };
     match unopened.open(world) {
         Ok(segue) => {
-            if let Some(path) = &unopened.schema_file {
-                export::write(path, segue.types());
+            if let Some(folder) = unopened.on_disk.filter(|_| unopened.plugin.exports_schema) {
+                export::write(&folder.join(Schema::FILE), segue.types());
             }
             start::install(segue, world);
         }

@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use segue::{Data, Failure, SceneEvent, Stage};
+use segue::{Data, EventKind, Failure, SceneEvent, Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(log_failure)
@@ -12,6 +12,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn log_failure(event: On<SceneEvent>) {
     match &event.failure {
         Some(Failure::File(problem)) => error!("{}", problem.report(false)),
+        Some(failure) if event.kind == EventKind::Skipped => warn!("{failure}"),
         Some(failure) => error!("{failure}"),
         None => {}
     }

@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use bevy::prelude::*;
 use bevy::reflect::{GetTypeRegistration, Typed};
+use bevy::sprite::Anchor;
 use segue::{FontPath, ImagePath, Types};
 
 use crate::files::Files;
@@ -46,6 +47,21 @@ pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, preferred: 
         preferred,
         is_bevy,
     );
+    save_looks(types);
+}
+
+/// What an entity that code has spawned looks like. Where a built-in sprite is mirrored, that is stored instead.
+fn save_looks(types: &mut Types) {
+    fn is_games_own(entity: EntityRef) -> bool {
+        !entity.contains::<segue::components::Sprite>()
+    }
+    types.save_as::<Sprite>("BevySprite", is_games_own);
+    types.save_as::<Anchor>("BevyAnchor", |entity| {
+        is_games_own(entity) && entity.contains::<Sprite>() && entity.get() != Some(&Anchor::CENTER)
+    });
+    types.save_as::<Visibility>("BevyVisibility", |entity| {
+        entity.get() != Some(&Visibility::Inherited)
+    });
 }
 
 fn write_as_path<A: Asset, P>(types: &mut Types, files: &Files, load: fn(&Files, &str) -> Handle<A>)

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use crate::keys::{KEYS, STANDARD_INPUTS};
 use crate::names::{InputName, SceneName, TransitionName};
 use crate::problem::Problem;
+use crate::rename::Rename;
 use crate::ron_file;
 use crate::text::TextFile;
 use crate::transition::Transition;
@@ -28,6 +29,10 @@ pub struct Project {
     pub transitions: IndexMap<TransitionName, Transition>,
     /// The program that starts the game, then its arguments. It runs in the project's folder.
     pub run: Vec<String>,
+    /// The game's folder among the player's data, where its saves go. Its `name` if left out.
+    pub save_folder: Option<String>,
+    /// What has been renamed, oldest first, so that older saves still fit.
+    pub renames: Vec<Rename>,
 }
 
 impl Default for Project {
@@ -40,6 +45,8 @@ impl Default for Project {
             inputs: IndexMap::new(),
             transitions: IndexMap::new(),
             run: Vec::new(),
+            save_folder: None,
+            renames: Vec::new(),
         }
     }
 }

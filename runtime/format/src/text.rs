@@ -71,7 +71,7 @@ impl TextFile {
 }
 
 /// Reads the value of a `version` field, and refuses a newer one.
-pub(crate) fn read_version(reader: &mut Reader) -> Result<()> {
+pub fn read_version(reader: &mut Reader) -> Result<()> {
     let version = reader.spanned(|reader| reader.integer(1, u32::MAX.into()))?;
     match version.value as u32 {
         ..=VERSION => Ok(()),

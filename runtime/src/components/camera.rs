@@ -7,12 +7,14 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 use segue_format::Address;
 
+use super::Streamed;
 use super::transform::place;
 use super::visual::Region;
 use crate::clock::Clocks;
 use crate::directory::Addresses;
 use crate::scene::{Owner, Scene};
 use crate::setup::Settings;
+use crate::stream::Rooms;
 
 /// The scene's view. A level with none looks at the origin.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
@@ -25,6 +27,8 @@ pub struct Camera {
     pub zoom: f32,
     /// The box, from its lower left corner, that the view stays inside while it follows.
     pub bounds: Option<Region>,
+    /// Whether the streamed room that its target is in serves as the bounds.
+    pub room_bounds: bool,
     /// The seconds in which it halves its distance to what it follows. Zero keeps up exactly.
     #[reflect(@0.0_f32..)]
     pub smoothing: f32,
@@ -36,6 +40,7 @@ impl Default for Camera {
             follow: Address::default(),
             zoom: 1.0,
             bounds: None,
+            room_bounds: false,
             smoothing: 0.0,
         }
     }
@@ -43,8 +48,8 @@ impl Default for Camera {
 
 impl Camera {
     /// The nearest place to `target` from which the view stays inside the bounds.
-    fn confine(&self, target: Vec2, screen: Vec2) -> Vec2 {
-        let Some(bounds) = self.bounds.map(Rect::from) else {
+    fn confine(&self, target: Vec2, screen: Vec2, room: Option<Rect>) -> Vec2 {
+        let Some(bounds) = room.or(self.bounds.map(Rect::from)) else {
             return target;
         };
         let play = (bounds.half_size() - screen / 2.0 / self.magnification()).max(Vec2::ZERO);
@@ -96,9 +101,13 @@ impl Anchor {
     }
 }
 
-/// Whether a camera has found its target since it came there. Until then it does not glide.
 #[derive(Component, Default)]
-pub(super) struct Tracking(bool);
+pub(super) struct Tracking {
+    /// Whether the camera has found its target since it came there. Until then it does not glide.
+    has_target: bool,
+    /// The box of the room that its target was last in.
+    room: Option<Rect>,
+}
 
 /// Has a level's cameras jump to their targets.
 pub(crate) fn cut_cameras(world: &mut World, level: usize) {
@@ -106,7 +115,9 @@ pub(crate) fn cut_cameras(world: &mut World, level: usize) {
                mut cameras: Query<(&mut Tracking, &Owner)>,
                scenes: Query<&Scene>| {
         for (mut tracking, owner) in &mut cameras {
-            tracking.0 &= scenes.get(owner.0).is_ok_and(|scene| scene.level != level);
+            if !scenes.get(owner.0).is_ok_and(|scene| scene.level != level) {
+                *tracking = Tracking::default();
+            }
         }
     };
     world
@@ -130,6 +141,8 @@ pub(super) struct Followers<'w, 's> {
     globals: Query<'w, 's, &'static GlobalTransform>,
     addresses: Addresses<'w, 's>,
     settings: Res<'w, Settings>,
+    rooms: Res<'w, Rooms>,
+    shown_rooms: Query<'w, 's, (), With<Streamed>>,
 }
 
 impl Followers<'_, '_> {
@@ -144,9 +157,25 @@ impl Followers<'_, '_> {
             else {
                 continue;
             };
-            let mut goal = camera.confine(target, self.settings.screen());
+            let around = || {
+                self.rooms
+                    .around(target)
+                    .filter(|&(room, _)| self.shown_rooms.contains(room))
+            };
+            let smallest = || {
+                around().map(|(_, area)| area).min_by(|a, b| {
+                    a.size()
+                        .element_product()
+                        .total_cmp(&b.size().element_product())
+                })
+            };
+            tracking.room = camera
+                .room_bounds
+                .then(|| smallest().or(tracking.room))
+                .flatten();
+            let mut goal = camera.confine(target, self.settings.screen(), tracking.room);
             let parent = parent.and_then(|parent| self.globals.get(parent.parent()).ok());
-            if std::mem::replace(&mut tracking.0, true) && camera.smoothing > 0.0 {
+            if std::mem::replace(&mut tracking.has_target, true) && camera.smoothing > 0.0 {
                 let left = 0.5_f32.powf(seconds(entity) / camera.smoothing);
                 if left == 1.0 {
                     continue;

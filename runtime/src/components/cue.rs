@@ -62,10 +62,20 @@ impl Default for Timer {
     }
 }
 
-#[derive(Component, Default)]
+/// How far a [`Timer`] has come.
+#[derive(Component, Default, Reflect)]
 pub(crate) struct Waited {
     seconds: f64,
     fired: bool,
+}
+
+impl Waited {
+    pub fn has_begun(entity: EntityRef) -> bool {
+        entity.contains::<Timer>()
+            && entity
+                .get::<Self>()
+                .is_some_and(|waited| waited.fired || waited.seconds > 0.0)
+    }
 }
 
 pub(super) fn tick(

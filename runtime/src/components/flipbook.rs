@@ -44,7 +44,7 @@ pub enum Repeat {
 }
 
 /// Where a [`Flipbook`] has come to. It counts as changed only when another frame shows.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Reflect)]
 pub struct Page {
     frame: u32,
     seconds: f64,
@@ -52,6 +52,14 @@ pub struct Page {
 }
 
 impl Page {
+    /// A flipbook that plays once must not play again each time that its entity returns.
+    pub(super) fn matters(entity: EntityRef) -> bool {
+        entity
+            .get::<Flipbook>()
+            .is_some_and(|book| book.repeat == Repeat::Once)
+            && entity.contains::<Self>()
+    }
+
     /// The frame that shows, from zero.
     pub fn frame(&self) -> u32 {
         self.frame

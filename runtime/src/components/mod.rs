@@ -11,6 +11,7 @@ mod flipbook;
 mod load_bar;
 mod propagate;
 mod sound;
+mod streamed;
 mod transform;
 mod trigger;
 mod views;
@@ -26,14 +27,16 @@ pub use self::button::Button;
 pub(crate) use self::button::Focus;
 pub(crate) use self::camera::cut_cameras;
 pub use self::camera::{Anchor, Camera, Screen};
-pub(crate) use self::cue::Waited;
+
 pub use self::cue::{OnKey, Timer};
 pub use self::flipbook::{Flipbook, Page, Repeat};
 pub use self::load_bar::{Filled, LoadBar};
 pub(crate) use self::propagate::propagate;
 pub use self::sound::Sound;
-pub(crate) use self::transform::unparented;
+pub(crate) use self::streamed::Visiting;
+pub use self::streamed::{StreamAnchor, Streamed};
 pub use self::transform::{Placement, box_around, flatten, place_in_world, world_position};
+pub(crate) use self::transform::{attach, reparent, unparented};
 pub use self::trigger::{Traveler, Trigger};
 pub(crate) use self::views::Views;
 pub use self::views::{Drift, Parallax, Pin};
@@ -64,6 +67,10 @@ pub(crate) fn register(types: &mut Types) {
     types.register::<Parallax>();
     types.register::<Area>();
     types.register::<LoadBar>();
+    types.register::<Streamed>();
+    types.register::<StreamAnchor>();
+    types.save_as::<cue::Waited>("TimerProgress", cue::Waited::has_begun);
+    types.save_as::<Page>("FlipbookProgress", Page::matters);
 }
 
 /// Brings what is derived from transforms up to date: global transforms, cameras, and who stands
@@ -97,6 +104,7 @@ pub(crate) fn install(world: &mut World) {
         Settle,
         (
             propagate.map(drop),
+            crate::stream::index_rooms,
             camera::follow,
             after_cameras,
             trigger::cross,

@@ -5,6 +5,8 @@ use bevy_math::{Affine2, Mat2, Quat, Rect, Vec2};
 use bevy_reflect::Reflect;
 use bevy_transform::components::{GlobalTransform, Transform};
 
+use crate::scene::ancestors;
+
 /// Where the entity is, relative to its parent.
 ///
 /// Files call this `Transform`. It is converted to Bevy's `Transform` on spawning.
@@ -80,9 +82,7 @@ pub fn box_around(rect: Rect, transform: Affine2) -> Rect {
 
 /// An entity's global transform as of now, even if it has moved since the last frame.
 fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
-    let lineage = std::iter::successors(Some(entity), |&child| {
-        Some(world.get::<ChildOf>(child)?.parent())
-    });
+    let lineage = std::iter::once(entity).chain(ancestors(world, entity));
     let locals = lineage.filter_map(|entity| world.get::<Transform>(entity));
     locals.fold(GlobalTransform::IDENTITY, |inner, &outer| {
         GlobalTransform::from(outer) * inner
@@ -91,8 +91,11 @@ fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
 
 /// The transform that leaves an entity where it is when it has no parent.
 pub(crate) fn unparented(world: &World, entity: Entity) -> Transform {
-    let global = world_transform(world, entity);
-    let flat = flatten(&global);
+    relative_to(world_transform(world, entity), GlobalTransform::IDENTITY)
+}
+
+fn relative_to(global: GlobalTransform, parent: GlobalTransform) -> Transform {
+    let flat = flatten(&parent).inverse() * flatten(&global);
     let across = flat.x_axis.normalize_or(Vec2::X);
     let scale = Vec2::new(flat.x_axis.length(), across.perp_dot(flat.y_axis));
     let (position, rotation) = (flat.translation, across.to_angle().to_degrees());
@@ -100,8 +103,38 @@ pub(crate) fn unparented(world: &World, entity: Entity) -> Transform {
         position,
         rotation,
         scale,
-        z: global.translation().z,
+        z: global.translation().z - parent.translation().z,
     })
+}
+
+/// Puts an entity under `parent`, or under none, unless that would make a loop. Says whether it did.
+pub(crate) fn attach(world: &mut World, child: Entity, parent: Option<Entity>) -> bool {
+    let loops = parent.is_some_and(|parent| {
+        parent == child || ancestors(world, parent).any(|above| above == child)
+    });
+    let Some(mut child) = world.get_entity_mut(child).ok().filter(|_| !loops) else {
+        return false;
+    };
+    match parent {
+        Some(parent) => child.insert(ChildOf(parent)),
+        None => child.remove::<ChildOf>(),
+    };
+    true
+}
+
+/// The same, leaving it where it is in the world.
+pub(crate) fn reparent(world: &mut World, child: Entity, parent: Option<Entity>) {
+    if ancestors(world, child).next() == parent {
+        return;
+    }
+    let above = parent.map(|parent| world_transform(world, parent));
+    let place = relative_to(world_transform(world, child), above.unwrap_or_default());
+    if attach(world, child, parent)
+        && place.is_finite()
+        && let Ok(mut child) = world.get_entity_mut(child)
+    {
+        child.insert(place);
+    }
 }
 
 /// Where an entity is in the world, even if it has moved since the last frame.

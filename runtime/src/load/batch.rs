@@ -1,5 +1,8 @@
 //! Loads a scene or a prefab together with all that it needs.
 
+use std::sync::Arc;
+
+use bevy_math::Vec2;
 use foldhash::HashSet;
 use futures_util::future::{FutureExt, try_join_all};
 use indexmap::{IndexMap, IndexSet};
@@ -7,16 +10,35 @@ use segue_format::{FileName, SceneName};
 
 use super::cache::{Cache, Weighed};
 use super::{Asset, Held, Shelf, Tally, Template, job};
+use crate::persist::SceneMemory;
 use crate::stage::Failure;
+use crate::stream::Outlook;
 
 /// What was asked for, and then the scenes that come with it.
 pub(crate) type Batch = Vec<Ready>;
 
 /// A scene or a prefab that is ready to be spawned.
+#[derive(Clone)]
 pub(crate) struct Ready {
     pub name: SceneName,
     pub template: Held<Template>,
     pub holds: Holds,
+    /// On what has to stay cached only until it is spawned.
+    extras: Holds,
+    /// Where it is streamed in, if it is the room in which the travelers arrive.
+    pub room: Option<Vec2>,
+}
+
+impl Ready {
+    pub fn new(name: SceneName, template: Held<Template>) -> Self {
+        Self {
+            name,
+            template,
+            holds: Holds::default(),
+            extras: Holds::default(),
+            room: None,
+        }
+    }
 }
 
 /// Keeps files in the caches for as long as its scene or entity lives.
@@ -43,73 +65,151 @@ impl Holds {
     }
 }
 
-/// The prefabs that a scene's actions spawn come along, so that spawning one needs no wait. What is
-/// wrong with them fails that `Spawn`, and not the scene.
-pub(super) async fn load(shelf: &Shelf, main: FileName, tally: &Tally) -> Result<Batch, Failure> {
-    let is_needed = |file: &FileName| *file == main || matches!(file, FileName::Scene(_));
-    let templates = templates(shelf, &main, tally, is_needed).await?;
-    let (needed, spawnable): (Vec<_>, Vec<_>) = templates
-        .iter()
-        .map(|(file, template)| (file, template))
-        .partition(|(file, _)| is_needed(file));
-
-    let mut users = IndexMap::new();
-    for &(file, template) in needed.iter().chain(&spawnable) {
-        for asset in template.assets() {
-            users.entry(asset).or_insert((file, template));
-        }
-    }
-    tally.plan(templates.len(), users.len());
-    let loads = users.iter().map(async |(&file, &(user, template))| {
-        match item(&shelf.assets, file, shelf.asset(file), tally).await {
-            Err(cause) if is_needed(user) => Err(template.locate(file, cause)),
-            loaded => Ok(loaded.ok()),
-        }
-    });
-    let _held_meanwhile = try_join_all(loads.collect::<Vec<_>>()).await?;
-
-    let ready = |&(file, template): &(&FileName, &Held<Template>)| Ready {
-        name: file.name().into(),
-        template: template.clone(),
-        holds: Holds::of(template.files().cloned(), shelf),
-    };
-    Ok(needed.iter().map(ready).collect())
+/// What to load.
+#[derive(Default)]
+pub(crate) struct Order {
+    pub files: Vec<FileName>,
+    /// Whether to leave out the scenes that come `with` them.
+    pub is_alone: bool,
+    /// What will be put back into them, and may name other files.
+    pub memories: Vec<Arc<SceneMemory>>,
+    /// For scenes that are about to be entered.
+    pub outlook: Option<Outlook>,
 }
 
-/// `main`, and every scene and prefab that it leads to.
-async fn templates(
-    shelf: &Shelf,
-    main: &FileName,
-    tally: &Tally,
-    is_needed: impl Fn(&FileName) -> bool,
-) -> Result<Vec<(FileName, Held<Template>)>, Failure> {
-    let mut seen = HashSet::from_iter([main.clone()]);
-    let (mut found, mut next) = (Vec::new(), vec![main.clone()]);
-    while !next.is_empty() {
-        let loads = next.drain(..).map(async |file| {
-            match item(&shelf.templates, &file, shelf.template(&file), tally).await {
-                Err(failure) if is_needed(&file) => Err(failure),
-                loaded => Ok(loaded.ok().map(|template| (file, template))),
-            }
-        });
-        for (file, template) in try_join_all(loads.collect::<Vec<_>>())
-            .await?
-            .into_iter()
-            .flatten()
-        {
-            next.extend(
-                template
-                    .companions()
-                    .filter(|file| seen.insert(file.clone())),
-            );
-            found.push((file, template));
+impl Order {
+    pub fn of(file: FileName) -> Self {
+        Self {
+            files: vec![file],
+            ..Self::default()
         }
     }
-    Ok(found)
+
+    /// What may soon be wanted comes along, so that it needs no wait then: the prefabs that actions
+    /// spawn, and the rooms in range. What is wrong with those does not fail this load.
+    pub async fn load(self, shelf: &Shelf, tally: &Tally) -> Result<Batch, Failure> {
+        let types = &shelf.types;
+        let mut found = Found {
+            shelf,
+            tally,
+            is_alone: self.is_alone,
+            seen: HashSet::default(),
+            needed: Vec::new(),
+            optional: Vec::new(),
+        };
+        found.follow(self.files, true).await?;
+        let mut extras: IndexSet<_> = self
+            .memories
+            .iter()
+            .flat_map(|memory| memory.files(types))
+            .collect();
+        if let Some(outlook) = &self.outlook {
+            if let Some((room, corner)) = outlook.room_of_arrival(&found.needed, types) {
+                let first = found.needed.len();
+                found.follow([FileName::Scene(room)], true).await?;
+                found.needed[first..]
+                    .iter_mut()
+                    .for_each(|ready| ready.room = Some(corner));
+            }
+            extras.extend(
+                outlook
+                    .rooms_in_range(&found.needed, types)
+                    .map(FileName::Scene),
+            );
+        }
+        let (assets, texts): (Vec<_>, Vec<_>) =
+            extras.iter().cloned().partition(FileName::is_asset);
+        found.follow(texts, false).await?;
+        let _held_meanwhile = found.assets(&assets).await?;
+        let mut batch = found.needed;
+        for ready in &mut batch {
+            ready.holds = Holds::of(ready.template.files().cloned(), shelf);
+        }
+        batch[0].extras = Holds::of(extras.into_iter(), shelf);
+        Ok(batch)
+    }
+}
+
+/// The scenes and prefabs of a load so far.
+struct Found<'a> {
+    shelf: &'a Shelf,
+    tally: &'a Tally,
+    is_alone: bool,
+    seen: HashSet<FileName>,
+    needed: Batch,
+    optional: Vec<Held<Template>>,
+}
+
+impl Found<'_> {
+    /// Loads these, and every scene and prefab that they lead to.
+    async fn follow(
+        &mut self,
+        files: impl IntoIterator<Item = FileName>,
+        are_needed: bool,
+    ) -> Result<(), Failure> {
+        let (shelf, tally) = (self.shelf, self.tally);
+        let mut next: Vec<_> = files.into_iter().map(|file| (file, are_needed)).collect();
+        while !next.is_empty() {
+            let new = next
+                .drain(..)
+                .filter(|(file, _)| self.seen.insert(file.clone()));
+            let loads = new.map(async |(file, is_needed)| {
+                match item(&shelf.templates, &file, shelf.template(&file), tally).await {
+                    Err(failure) if is_needed => Err(failure),
+                    loaded => Ok(loaded.ok().map(|template| (file, is_needed, template))),
+                }
+            });
+            let loads: Vec<_> = loads.collect();
+            for (file, is_needed, template) in try_join_all(loads).await?.into_iter().flatten() {
+                for companion in template.companions() {
+                    match companion {
+                        FileName::Scene(_) if is_needed && self.is_alone => {}
+                        FileName::Scene(_) => next.push((companion, is_needed)),
+                        _ => next.push((companion, false)),
+                    }
+                }
+                match is_needed {
+                    true => self.needed.push(Ready::new(file.name().into(), template)),
+                    false => self.optional.push(template),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads the assets that they name, and `extras`.
+    async fn assets(&self, extras: &[FileName]) -> Result<Vec<Option<Held<Asset>>>, Failure> {
+        let mut users = IndexMap::new();
+        for template in self.needed.iter().map(|ready| &ready.template) {
+            template
+                .assets()
+                .for_each(|asset| _ = users.entry(asset).or_insert(Some(template)));
+        }
+        for asset in self
+            .optional
+            .iter()
+            .flat_map(|template| template.assets())
+            .chain(extras)
+        {
+            users.entry(asset).or_insert(None);
+        }
+        self.tally
+            .plan(self.needed.len() + self.optional.len(), users.len());
+        let loads = users.iter().map(async |(&file, user)| {
+            match (
+                item(&self.shelf.assets, file, self.shelf.asset(file), self.tally).await,
+                user,
+            ) {
+                (Err(cause), Some(user)) => Err(user.locate(file, cause).into()),
+                (loaded, _) => Ok(loaded.ok()),
+            }
+        });
+        try_join_all(loads.collect::<Vec<_>>()).await
+    }
 }
 
 /// One file, from its cache if it is there.
-pub(super) async fn item<T: Weighed, E>(
+pub(crate) async fn item<T: Weighed, E>(
     cache: &Cache<T>,
     file: &FileName,
     load: impl Future<Output = Result<T, E>>,

@@ -85,10 +85,27 @@ impl<T: Weighed> Cache<T> {
         Ok(held)
     }
 
+    /// Takes a file out, unless another than `last` holds it.
+    pub fn give_up(&self, file: &FileName, last: &Held<T>) {
+        let mut slots = self.slots();
+        if slots
+            .get(file)
+            .is_some_and(|slot| Arc::ptr_eq(slot, &last.0) && Arc::strong_count(slot) == 2)
+        {
+            slots.remove(file);
+        }
+    }
+
     /// A load that is under way fills a slot that is no longer here, so nothing stale comes back.
     pub fn forget(&self, unwanted: impl Fn(&FileName, Option<&T>) -> bool) {
         self.slots()
             .retain(|file, slot| !unwanted(file, slot.value.get()));
+    }
+
+    /// Has `value` stand for the file from now on. Those who hold the old one keep that.
+    pub fn replace(&self, file: FileName, value: T) {
+        self.slots()
+            .insert(file, Slot::new(value.into(), self.releases.clone()));
     }
 
     /// A number that changes whenever something may have become free to drop.

@@ -1,4 +1,4 @@
-//! Files that a test has made slow or failing.
+//! Files that a test has made slow or failing, or has edited.
 
 use std::future::poll_fn;
 use std::io;
@@ -13,6 +13,7 @@ use segue_format::FileName;
 pub(crate) struct Faults {
     frame: AtomicU32,
     by_name: Mutex<HashMap<String, Fault>>,
+    edited: Mutex<HashMap<FileName, String>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -23,6 +24,34 @@ pub(crate) struct Fault {
 }
 
 impl Faults {
+    /// For the next launch, to which only the edits carry over.
+    pub fn relaunched(&self) -> Self {
+        let edited = self
+            .edited
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        Self {
+            edited: edited.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn edit(&self, file: FileName, text: String) {
+        self.edited
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(file, text);
+    }
+
+    pub fn edited(&self, file: &FileName) -> Option<String> {
+        self.edited
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(file)
+            .cloned()
+    }
+
     pub fn next_frame(&self) {
         self.frame.fetch_add(1, Relaxed);
     }

@@ -26,6 +26,15 @@ pub enum Threads {
     InFrame,
 }
 
+impl Threads {
+    /// Frees something large, on another thread if there is one.
+    pub(crate) fn discard(self, garbage: impl Send + 'static) {
+        if self == Self::Background {
+            blocking::unblock(|| drop(garbage)).detach();
+        }
+    }
+}
+
 type Work<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
 /// A result on its way. Dropping it stops the work before its next file.
@@ -43,7 +52,7 @@ thread_local! {
 }
 
 /// Waits until the job may do something slow: until it is on its thread, or has time in the frame.
-pub(super) async fn turn() {
+pub(crate) async fn turn() {
     poll_fn(|context| match DEADLINE.get() {
         Some(deadline) if Instant::now() >= deadline => {
             GAVE_WAY.set(true);

@@ -4,32 +4,40 @@ mod asset;
 mod batch;
 mod budget;
 mod cache;
+mod edits;
+mod family;
 mod faults;
 mod image;
 mod job;
+mod layers;
+mod part;
 mod progress;
 mod shelf;
 mod template;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_ecs::resource::Resource;
 use foldhash::HashMap;
 use segue_format::{Cause, FileName};
 
 pub use self::asset::Asset;
-pub(crate) use self::batch::{Batch, Holds, Ready};
+pub(crate) use self::batch::{Batch, Holds, Order, Ready, item};
 pub(crate) use self::budget::trim;
 pub use self::cache::Counts;
 pub(crate) use self::cache::Held;
+pub(crate) use self::edits::Edits;
+use self::family::Family;
 pub(crate) use self::faults::{Fault, Faults};
 pub use self::image::Image;
-pub(crate) use self::job::Job;
 pub use self::job::Threads;
+pub(crate) use self::job::{Job, turn};
+pub(crate) use self::part::Part;
 pub use self::progress::Progress;
 pub(crate) use self::progress::Tally;
 pub(crate) use self::shelf::Shelf;
-pub(crate) use self::template::{Part, Template};
+pub(crate) use self::template::Template;
 use crate::blueprint::Blueprint;
 use crate::stage::Failure;
 
@@ -51,6 +59,8 @@ pub struct Loader {
     /// How many bytes of assets to keep; 100 MB at first. Past it, those that are not in use are
     /// dropped, least recently used first. Parsed scenes have as much again.
     pub budget: u64,
+    /// How much of a frame streaming may take; 2 ms at first. It has no limit with [`Threads::InFrame`].
+    pub streaming_budget: Duration,
     /// The assets that are being asked for by name, each with whether it has been in this frame.
     wanted: HashMap<FileName, (Wanted, bool)>,
     /// Why some of those did not load, until the stage announces it.
@@ -72,6 +82,7 @@ impl Loader {
             shelf,
             threads,
             budget: 100_000_000,
+            streaming_budget: Duration::from_millis(2),
             wanted: HashMap::default(),
             complaints: Vec::new(),
             trimmed: (0, 0),
@@ -79,11 +90,12 @@ impl Loader {
     }
 
     /// The load of a scene or a prefab, with all that it needs.
-    pub(crate) fn load(&self, file: FileName, tally: Arc<Tally>) -> Job<Result<Batch, Failure>> {
+    pub(crate) fn load(&self, order: Order, tally: Arc<Tally>) -> Job<Result<Batch, Failure>> {
         let shelf = self.shelf.clone();
-        Job::new(self.threads, async move {
-            batch::load(&shelf, file, &tally).await
-        })
+        Job::new(
+            self.threads,
+            async move { order.load(&shelf, &tally).await },
+        )
     }
 
     /// The asset at this path from the assets folder. If no scene has loaded it, it starts to load,
@@ -144,6 +156,11 @@ impl Loader {
     /// Has `name` mean this scene from its next entry on, in place of any file.
     pub fn define(&mut self, name: &str, blueprint: Blueprint) {
         self.shelf.define(name.into(), Arc::new(blueprint));
+    }
+
+    /// Says that a file has changed. It is read again, and what differs is applied to the running game.
+    pub fn reload(&mut self, file: FileName) {
+        self.shelf.reload(file);
     }
 
     /// Drops what was loaded from a file, so that the next load reads it again. Entities that have

@@ -7,11 +7,13 @@ use bytes::Bytes;
 use foldhash::HashMap;
 use futures_util::future::join_all;
 use indexmap::IndexSet;
-use segue_format::{Cause, FileName, Outline, PrefabName, Resolved, SceneName, TextFile};
+use segue_format::{
+    Cause, FileName, Outline, PrefabName, Problem, Project, Resolved, SceneName, TextFile,
+};
 
 use super::asset::unreadable;
 use super::cache::{Cache, Weighed};
-use super::{Asset, Faults, Template};
+use super::{Asset, Edits, Faults, Template};
 use crate::blueprint::Blueprint;
 use crate::source::Source;
 use crate::stage::Failure;
@@ -24,9 +26,10 @@ pub(crate) struct Shelf {
     faults: Option<Arc<Faults>>,
     blueprints: Mutex<HashMap<FileName, Arc<Blueprint>>>,
     pub types: Arc<Types>,
-    pub(super) templates: Cache<Template>,
+    pub templates: Cache<Template>,
     pub(super) prefabs: Cache<Arc<Outline>>,
     pub assets: Cache<Asset>,
+    pub edits: Edits,
 }
 
 impl Weighed for Arc<Outline> {
@@ -45,6 +48,7 @@ impl Shelf {
             templates: Cache::default(),
             prefabs: Cache::default(),
             assets: Cache::default(),
+            edits: Edits::default(),
         }
     }
 
@@ -64,24 +68,64 @@ impl Shelf {
         self.assets.forget(|other, _| is_project || other == file);
     }
 
+    /// Notes that a file now reads differently. An asset stays until its successor has loaded.
+    pub fn reload(&self, file: FileName) {
+        self.edits.note(&file, || {
+            if matches!(file, FileName::Scene(_) | FileName::Prefab(_)) {
+                self.forget(&file);
+            }
+        });
+    }
+
+    /// Takes note of the changes that the source has seen.
+    pub fn follow_source(&self) {
+        // A script's run is the same whatever happens on disk.
+        if self.faults.is_none() {
+            self.source
+                .changes()
+                .into_iter()
+                .for_each(|file| self.reload(file));
+        }
+    }
+
+    /// Puts an asset as it is now in the place of the one that was loaded.
+    pub async fn refresh_asset(&self, file: FileName) -> Result<(), Cause> {
+        let asset = self.asset(&file).await?;
+        self.source.reload_asset(&file);
+        self.assets.replace(file, asset);
+        Ok(())
+    }
+
+    pub async fn project(&self) -> Result<Project, Problem> {
+        let file = FileName::Project;
+        Project::read(&TextFile::from_read(
+            &file.path(),
+            self.read(&file, None).await,
+        )?)
+    }
+
     /// What the source has, or else `built` in its place.
     async fn read(&self, file: &FileName, built: Option<String>) -> io::Result<Bytes> {
         if let Some(faults) = &self.faults {
             faults.pass(file).await?;
         }
-        match built {
+        match built.or_else(|| self.faults.as_ref()?.edited(file)) {
             Some(text) => Ok(text.into()),
             // Waited for, so that a script's run is the same however slow the source is.
-            None if self.faults.is_some() => pollster::block_on(self.source.read(file)),
+            None if self.faults.is_some() => self.read_now(file),
             None => self.source.read(file).await,
         }
     }
 
     /// Whether there is such a file. It waits for the source.
     pub fn has(&self, file: &FileName) -> bool {
-        let is_read =
-            || file.validate().is_ok() && pollster::block_on(self.source.read(file)).is_ok();
+        let is_read = || file.validate().is_ok() && self.read_now(file).is_ok();
         self.blueprints().contains_key(file) || is_read()
+    }
+
+    /// A file as the source has it. It waits for that.
+    pub fn read_now(&self, file: &FileName) -> io::Result<Bytes> {
+        pollster::block_on(self.source.read(file))
     }
 
     fn blueprints(&self) -> MutexGuard<'_, HashMap<FileName, Arc<Blueprint>>> {
@@ -102,12 +146,13 @@ impl Shelf {
     }
 
     /// A scene or a prefab that is fit to be played.
-    pub(super) async fn template(&self, file: &FileName) -> Result<Template, Failure> {
+    pub async fn template(&self, file: &FileName) -> Result<Template, Failure> {
         self.draft(file).await?.checked()
     }
 
     /// A scene or a prefab, made as far as it can be. What went wrong is in its `errors`.
     pub async fn draft(&self, file: &FileName) -> Result<Template, Failure> {
+        let edition = self.edits.count();
         let outline = match file {
             FileName::Prefab(name) => self.prefab(name).await?,
             _ => self.outline(file).await?,
@@ -134,7 +179,7 @@ impl Shelf {
             }
         }
         let resolved = Resolved::new(outline, |name| prefabs.get(name)?.clone());
-        Ok(Template::new(resolved, errors, &self.types))
+        Ok(Template::new(resolved, errors, &self.types, edition))
     }
 
     async fn prefab(&self, name: &PrefabName) -> Result<Arc<Outline>, Failure> {

@@ -1,21 +1,17 @@
 //! A scene with its components decoded, ready to be spawned any number of times.
 
-use std::collections::BTreeMap;
-
-use bevy_reflect::Reflect;
+use bevy_reflect::{Reflect, TypePath};
 use foldhash::HashMap;
 use segue_format::outline::Header;
-use segue_format::prefab::Layer;
-use segue_format::syntax::Span;
-use segue_format::{Address, Cause, EntityId, FileName, Problem, Resolved, Severity};
+
+use segue_format::{Cause, FileName, Problem, Resolved, Severity};
 
 use super::cache::Weighed;
-use crate::data::DataComponent;
-use crate::stage::Failure;
-use crate::types::{ComponentIndex, Findings, Types};
+use super::layers::{Decoded, Mentions, Worker, decode_own};
+use super::{Family, Part};
 
-/// Below this many components a thread costs more than it saves.
-const LAYERS_PER_THREAD: usize = 2048;
+use crate::stage::Failure;
+use crate::types::{ComponentIndex, Types};
 
 pub(crate) struct Template {
     pub resolved: Resolved,
@@ -26,31 +22,15 @@ pub(crate) struct Template {
     /// By entity and top layer, the components that differ between instances of a prefab.
     localized: HashMap<(u32, u32), Part>,
     files: Mentions,
-}
-
-/// The assets and the prefabs that are named, each with a place that names it: in a layer, or else
-/// in the scene's settings.
-type Mentions = BTreeMap<FileName, (Option<Layer>, Span)>;
-
-/// One component.
-#[derive(Default)]
-pub(crate) enum Part {
-    Typed(ComponentIndex, Box<dyn Reflect>),
-    Data(Box<DataComponent>),
-    /// One that could not be read.
-    #[default]
-    Broken,
-}
-
-#[derive(Default)]
-struct Decoded {
-    part: Part,
-    /// Whether a prefab writes an address in it, which each instance reads in its own way.
-    local: bool,
+    pub family: Family,
+    /// The types of its components.
+    uses: Vec<ComponentIndex>,
+    /// How many changes of files had been reported when its own were read.
+    pub edition: u64,
 }
 
 impl Template {
-    pub fn new(resolved: Resolved, mut errors: Vec<Problem>, types: &Types) -> Self {
+    pub fn new(resolved: Resolved, mut errors: Vec<Problem>, types: &Types, edition: u64) -> Self {
         let fatal = resolved
             .problems
             .iter()
@@ -69,7 +49,9 @@ impl Template {
         let mut files: Mentions = needs
             .map(|path| (FileName::asset(&path.value), (None, path.span)))
             .collect();
+        let mut uses = Vec::new();
         for worker in [worker].into_iter().chain(helpers) {
+            uses.extend(worker.uses);
             files.extend(worker.files);
             errors.extend(worker.error);
         }
@@ -78,6 +60,9 @@ impl Template {
             layers,
             localized,
             files,
+            family: Family::of(&resolved),
+            uses,
+            edition,
             resolved,
         }
     }
@@ -96,7 +81,7 @@ impl Template {
 
     /// The components of the entity at `index`.
     #[inline]
-    pub fn parts(&self, index: u32) -> impl Iterator<Item = &Part> {
+    pub fn parts(&self, index: u32) -> impl Iterator<Item = &Part> + Clone {
         let tops = self
             .resolved
             .components(&self.resolved.nodes()[index as usize]);
@@ -105,6 +90,39 @@ impl Template {
                 Decoded { local: true, .. } => &self.localized[&(index, top)],
                 Decoded { part, .. } => part,
             })
+    }
+
+    /// Each entity that has a `T`, by its index.
+    pub fn each<'a, T: Reflect + TypePath>(
+        &'a self,
+        types: &Types,
+    ) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
+        let is_used = types
+            .index_of(T::short_type_path())
+            .is_some_and(|ty| self.uses.contains(&ty));
+        let indexes = 0..if is_used {
+            self.resolved.nodes().len()
+        } else {
+            0
+        };
+        indexes.filter_map(|index| Some((index, self.component(index)?)))
+    }
+
+    pub fn component<T: Reflect>(&self, index: usize) -> Option<&T> {
+        self.parts(index as u32).find_map(Part::downcast_ref)
+    }
+
+    /// Whether an entity's components are sure to be those of one in another template.
+    pub fn has_same_components(&self, index: usize, other: &Self, twin: usize) -> bool {
+        let (ours, theirs) = (&self.resolved, &other.resolved);
+        let (tops, twins) = (
+            ours.components(&ours.nodes()[index]),
+            theirs.components(&theirs.nodes()[twin]),
+        );
+        let is_same = |(&top, &twin): (&u32, &u32)| {
+            !self.layers[top as usize].local && ours.texts(top).eq(theirs.texts(twin))
+        };
+        tops.len() == twins.len() && tops.iter().zip(twins).all(is_same)
     }
 
     /// The components of the scene itself.
@@ -118,6 +136,14 @@ impl Template {
     /// The assets and the prefabs that its components and settings name.
     pub fn files(&self) -> impl Iterator<Item = &FileName> {
         self.files.keys()
+    }
+
+    /// Whether it is made from this file.
+    pub fn is_made_of(&self, file: &FileName) -> bool {
+        let path = file.path();
+        self.resolved
+            .outlines()
+            .any(|outline| outline.file.path == path)
     }
 
     /// The assets that it names.
@@ -164,173 +190,5 @@ impl Weighed for Template {
     fn weight(&self) -> u64 {
         let text = self.resolved.outline().file.text.len();
         (text + 200 * self.resolved.nodes().len() + 150 * self.layers.len()) as u64
-    }
-}
-
-/// Decodes the file's own layers, on several threads if there are many. Returns the other workers.
-fn decode_own<'a>(
-    worker: &mut Worker<'a>,
-    inherited: &[Decoded],
-    own: &mut [Decoded],
-) -> Vec<Worker<'a>> {
-    let threads = segue_format::threads_for(own.len() / LAYERS_PER_THREAD);
-    let share = own.len().div_ceil(threads).max(1);
-    let (resolved, types) = (worker.resolved, worker.types);
-    let run = |worker: &mut Worker, (number, chunk): (usize, &mut [Decoded])| {
-        for (offset, slot) in chunk.iter_mut().enumerate() {
-            *slot = worker.layer(inherited.len() + number * share + offset, inherited);
-        }
-    };
-    let mut helpers: Vec<_> = (1..threads).map(|_| Worker::new(resolved, types)).collect();
-    let mut chunks = own.chunks_mut(share).enumerate();
-    std::thread::scope(|scope| {
-        let first = chunks.next();
-        for (helper, chunk) in helpers.iter_mut().zip(chunks) {
-            scope.spawn(|| run(helper, chunk));
-        }
-        first.into_iter().for_each(|chunk| run(worker, chunk));
-    });
-    helpers
-}
-
-/// Decodes layers, and gathers what it meets in them.
-struct Worker<'a> {
-    resolved: &'a Resolved,
-    types: &'a Types,
-    findings: Findings,
-    files: Mentions,
-    /// The first. The checks find the rest.
-    error: Option<Problem>,
-}
-
-impl<'a> Worker<'a> {
-    fn new(resolved: &'a Resolved, types: &'a Types) -> Self {
-        Self {
-            resolved,
-            types,
-            findings: Findings::default(),
-            files: Mentions::new(),
-            error: None,
-        }
-    }
-
-    fn layer(&mut self, index: usize, earlier: &[Decoded]) -> Decoded {
-        let layer = self.resolved.layers()[index];
-        let below = layer.below.map(|below| &earlier[below as usize]);
-        let Some(ty) = self.types.index_of(self.resolved.name_of(layer)) else {
-            return Decoded {
-                part: self.data(index),
-                local: false,
-            };
-        };
-        let mut value = match below.map(|below| &below.part) {
-            Some(Part::Typed(_, below)) => self.types.copy(ty, &**below),
-            _ => self.types.default_of(ty),
-        };
-        self.findings.address = false;
-        let known_files = self.findings.files.len();
-        if !self.decode(ty, layer, &mut *value, None) {
-            return Decoded::default();
-        }
-        for (file, span) in &self.findings.files[known_files..] {
-            self.files.insert(file.clone(), (Some(layer), *span));
-        }
-        let local = below.is_some_and(|below| below.local)
-            || self.findings.address && index < self.resolved.inherited_layers();
-        Decoded {
-            part: Part::Typed(ty, value),
-            local,
-        }
-    }
-
-    /// Decodes the layer `top` and all below it, with the addresses that they mean to `entity`.
-    fn whole(
-        &mut self,
-        ty: ComponentIndex,
-        top: u32,
-        entity: Option<&EntityId>,
-    ) -> Box<dyn Reflect> {
-        let resolved = self.resolved;
-        let mut value = self.types.default_of(ty);
-        for layer in resolved.stack(top) {
-            let localize = |address: &mut Address| {
-                entity
-                    .into_iter()
-                    .for_each(|entity| resolved.localize(address, layer, entity));
-            };
-            self.decode(ty, layer, &mut *value, Some(&localize));
-        }
-        value
-    }
-
-    fn decode(
-        &mut self,
-        ty: ComponentIndex,
-        layer: Layer,
-        value: &mut dyn Reflect,
-        localize: Option<&dyn Fn(&mut Address)>,
-    ) -> bool {
-        let reader = &mut self.resolved.reader(layer);
-        let decoded = self
-            .types
-            .decode(ty, reader, value, &mut self.findings, localize);
-        self.findings.unknown_fields.clear();
-        self.passed(decoded, layer)
-    }
-
-    fn passed(&mut self, result: segue_format::Result<()>, layer: Layer) -> bool {
-        let Err(error) = result else { return true };
-        self.error
-            .get_or_insert_with(|| self.resolved.file_of(layer).file.locate(error));
-        false
-    }
-
-    /// A component with no Rust type: its slice of the file, or its layers merged.
-    fn data(&mut self, index: usize) -> Part {
-        let layer = self.resolved.layers()[index];
-        let name = self.resolved.name_of(layer);
-        let read = match self.types.refusal(name) {
-            Some(mend) => {
-                let start = self.resolved.span_of(layer).range().start;
-                Err(Cause::Invalid(mend.to_owned()).at(Span::new(start, start + name.len())))
-            }
-            None => self.resolved.reader(layer).skip(),
-        };
-        if !self.passed(read, layer) {
-            return Part::Broken;
-        }
-        let file = &self.resolved.file_of(layer).file.text;
-        let text = match layer.below.map(|_| self.resolved.value(index as u32)) {
-            None => file.slice_ref(&file[self.resolved.span_of(layer).range()]),
-            Some(Ok(merged)) => merged.to_string().into(),
-            Some(Err(_)) => return Part::Broken,
-        };
-        Part::Data(Box::new(DataComponent::new(text)))
-    }
-
-    /// Decodes again, for each instance, the components in which a prefab writes an address.
-    fn localize(&mut self, layers: &[Decoded]) -> HashMap<(u32, u32), Part> {
-        let resolved = self.resolved;
-        let mut localized = HashMap::default();
-        if !layers[..resolved.inherited_layers()]
-            .iter()
-            .any(|layer| layer.local)
-        {
-            return localized;
-        }
-        for (index, (id, node)) in resolved.nodes().iter().enumerate() {
-            for &top in resolved.components(node) {
-                let Decoded {
-                    part: Part::Typed(ty, _),
-                    local: true,
-                } = layers[top as usize]
-                else {
-                    continue;
-                };
-                let value = self.whole(ty, top, Some(id));
-                localized.insert((index as u32, top), Part::Typed(ty, value));
-            }
-        }
-        localized
     }
 }

@@ -16,6 +16,7 @@ use segue_format::{Address, Cause, Problem, Reader, SceneName, TextFile, Value};
 
 pub use self::program::Program;
 pub use self::run::Run;
+use crate::load::Faults;
 use crate::stage::{Action, Status};
 use crate::types::Types;
 
@@ -42,6 +43,7 @@ enum Step {
     Fail(String),
     Allow(SceneName),
     Cancel(SceneName),
+    Edit(String, String, String),
     Relaunch,
     Expect(Expectation),
 }
@@ -114,8 +116,13 @@ impl Script {
             .as_ref()
             .map(|start| start.span)
             .unwrap_or_default();
-        let mut run = Run::launch_at(Arc::new(program.clone()), scene)
-            .map_err(|message| failed(start, message))?;
+        let mut run = Run::launch_at(
+            Arc::new(program.clone()),
+            scene,
+            Faults::default(),
+            Arc::default(),
+        )
+        .map_err(|message| failed(start, message))?;
         self.steps.iter().try_for_each(|step| {
             run.step(&step.value)
                 .map_err(|message| failed(step.span, message))

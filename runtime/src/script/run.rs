@@ -7,12 +7,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use bevy_math::Vec2;
 use bevy_transform::components::GlobalTransform;
-use segue_format::{Address, Cause, FileName, KEYS, Noun, SceneName};
+use segue_format::{Address, Cause, FileName, KEYS, Noun, Project, SceneName, TextFile};
 
 use super::{Program, Step};
 use crate::components::{Button, Views};
 use crate::input::Input;
 use crate::load::{Fault, Faults, Loader, Threads};
+use crate::save::Scratch;
 use crate::scene::Owner;
 use crate::setup::Settings;
 use crate::stage::{Action, Handle, SceneEvent, Stage};
@@ -26,6 +27,8 @@ pub struct Run {
     pub world: World,
     /// What the stage has announced since the launch.
     pub events: Vec<SceneEvent>,
+    /// Its saves, which never reach the disk.
+    pub saves: Arc<Scratch>,
     program: Arc<dyn Program>,
     faults: Arc<Faults>,
     seen: bevy_ecs::message::MessageCursor<SceneEvent>,
@@ -34,15 +37,27 @@ pub struct Run {
 impl Run {
     /// Starts the game at the project's `start`, and settles it.
     pub fn launch(program: &(impl Program + Clone)) -> Result<Self, String> {
-        Self::launch_at(Arc::new(program.clone()), None)
+        Self::launch_at(
+            Arc::new(program.clone()),
+            None,
+            Faults::default(),
+            Arc::default(),
+        )
     }
 
     pub(super) fn launch_at(
         program: Arc<dyn Program>,
         scene: Option<SceneName>,
+        faults: Faults,
+        saves: Arc<Scratch>,
     ) -> Result<Self, String> {
         let (mut world, mut segue) = program.prepare()?;
-        let faults = Arc::<Faults>::default();
+        if let Some(text) = faults.edited(&FileName::Project) {
+            segue.project = Project::read(&TextFile::new(&FileName::Project.path(), text))
+                .map_err(|problem| problem.to_string())?;
+        }
+        let faults = Arc::new(faults);
+        segue.saves = saves.clone();
         (segue.faults, segue.threads) = (Some(faults.clone()), Threads::InFrame);
         segue.project.start = scene.or(segue.project.start);
         let start = segue
@@ -51,6 +66,7 @@ impl Run {
         let mut run = Self {
             world,
             events: Vec::new(),
+            saves,
             program,
             faults,
             seen: Default::default(),
@@ -103,6 +119,45 @@ impl Run {
         self.fault(name, |fault| fault.fails = fails);
     }
 
+    /// Replaces the one match of `from` in a file, as an outside editor would. The next frame sees it, and
+    /// the disk never does.
+    pub fn edit(&mut self, path: &str, from: &str, to: &str) -> Result<(), String> {
+        let file = FileName::from_path(path).unwrap_or_else(|| FileName::asset(path));
+        file.validate().map_err(|cause| cause.message())?;
+        let read =
+            || TextFile::from_read(path, self.world.resource::<Loader>().shelf.read_now(&file));
+        let text = match self.faults.edited(&file) {
+            Some(text) => text,
+            None => read()
+                .map_err(|problem| problem.to_string())?
+                .text
+                .to_string(),
+        };
+        // The script means the same whichever line ends the two files were checked out with.
+        let [text, from, to] = [&text, from, to].map(|text| text.replace("\r\n", "\n"));
+        let count = text.matches(&from).count();
+        if count != 1 {
+            return Err(format!(
+                "{path} has {count} matches of {from:?}, where one is needed"
+            ));
+        }
+        self.faults.edit(file.clone(), text.replace(&from, &to));
+        self.world.resource_mut::<Loader>().reload(file);
+        Ok(())
+    }
+
+    /// Starts the game afresh. Only saves and edits remain.
+    pub fn relaunch(&mut self) -> Result<(), String> {
+        let start = self.world.resource::<Settings>().0.start.clone();
+        *self = Self::launch_at(
+            self.program.clone(),
+            start,
+            self.faults.relaunched(),
+            self.saves.clone(),
+        )?;
+        Ok(())
+    }
+
     /// The stage.
     pub fn stage(&self) -> &Stage {
         self.world.resource()
@@ -126,10 +181,8 @@ impl Run {
             Step::Fail(name) => self.fail(name, true),
             Step::Allow(scene) => self.newest(scene)?.allow(),
             Step::Cancel(scene) => self.newest(scene)?.cancel(),
-            Step::Relaunch => {
-                let start = self.world.resource::<Settings>().0.start.clone();
-                *self = Self::launch_at(self.program.clone(), start)?;
-            }
+            Step::Edit(path, from, to) => self.edit(path, from, to)?,
+            Step::Relaunch => self.relaunch()?,
             Step::Expect(expectation) => self.expect(expectation)?,
         }
         Ok(())

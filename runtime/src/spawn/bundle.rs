@@ -12,6 +12,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use bevy_ecs::bundle::{BundleScratch, BundleWriter};
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::OwningPtr;
 use bevy_reflect::Reflect;
@@ -59,15 +60,19 @@ impl<'a> Parcel<'a> {
         }
     }
 
-    /// Puts the components on `entity`, or on a new one.
+    pub fn resource_mut<R: Resource<Mutability = Mutable>>(&mut self) -> Mut<'_, R> {
+        self.world.resource_mut()
+    }
+
+    /// Puts the components on `entity`, or on a new one, and gives the world back.
     #[inline]
-    pub fn deliver(self, entity: Option<Entity>) -> Entity {
+    pub fn deliver(self, entity: Option<Entity>) -> (Entity, &'a mut World) {
         let mut entity = match entity {
             Some(entity) => self.world.entity_mut(entity),
             None => self.world.spawn_empty(),
         };
         // SAFETY: every component was pushed with an id of this entity's world.
         unsafe { self.writer.write(&mut entity) };
-        entity.id()
+        (entity.id(), entity.into_world_mut())
     }
 }

@@ -1,13 +1,15 @@
 //! Despawns children first and last child first, which Bevy does in constant time for each.
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
 use crate::adopt::Unowned;
-use crate::components::unparented;
+use crate::components::reparent;
 use crate::directory::Directory;
-use crate::scene::{Kept, Members, Owner, Scene};
+use crate::persist::Keep;
+use crate::scene::{Members, Owner, Scene};
 
 /// Has an entity, and all under it, despawned near the end of this frame. Until then every system
 /// still finds it, and marking it twice does no harm.
@@ -25,18 +27,18 @@ pub(crate) fn despawn_marked(world: &mut World) {
 
 /// Despawns a scene with all that it owns.
 pub(crate) fn unload(world: &mut World, scene: Entity) {
-    despawn_members(world, scene);
+    despawn_members(world, scene, &EntityHashSet::new());
     // Such as the loot that an observer drops when an enemy is despawned.
     let late = Members::of(world, scene);
     let mut directory = world.resource_mut::<Directory>();
-    directory.strays.extend(late);
+    directory.leftovers.extend(late);
     directory.scenes.retain(|listing| listing.entity != scene);
     world.try_despawn(scene).ok();
 }
 
 /// Despawns what belongs to a scene that has gone.
-pub(crate) fn despawn_strays(world: &mut World) {
-    for entity in std::mem::take(&mut world.resource_mut::<Directory>().strays) {
+pub(crate) fn despawn_leftovers(world: &mut World) {
+    for entity in std::mem::take(&mut world.resource_mut::<Directory>().leftovers) {
         let owner = world.get::<Owner>(entity);
         if owner.is_some_and(|owner| !world.entities().contains_spawned(owner.0)) {
             despawn_tree(world, entity);
@@ -44,10 +46,13 @@ pub(crate) fn despawn_strays(world: &mut World) {
     }
 }
 
-/// Despawns what a scene owns.
-pub(crate) fn despawn_members(world: &mut World, scene: Entity) {
+/// Despawns what a scene owns, but for some whole trees.
+pub(crate) fn despawn_members(world: &mut World, scene: Entity, spared: &EntityHashSet) {
     let mut children = Vec::new();
-    for entity in Members::take(world, scene).into_iter().rev() {
+    for entity in Members::take_all_but(world, scene, spared)
+        .into_iter()
+        .rev()
+    {
         match world.get_entity_mut(entity) {
             Ok(gone_elsewhere) if gone_elsewhere.get() != Some(&Owner(scene)) => {}
             // Going tree by tree takes each entity off the end of its table, where no other has to move.
@@ -78,10 +83,7 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
             .get::<Children>()
             .and_then(|children| children.last().copied())
         {
-            Some(child) if outlives_its_parent(world, child) => {
-                let place = unparented(world, child);
-                world.entity_mut(child).remove::<ChildOf>().insert(place);
-            }
+            Some(child) if outlives_its_parent(world, child) => reparent(world, child, None),
             // Coming back to the root means that the game has made a loop of parents.
             Some(child) if world.entities().contains_spawned(child) && child != root => {
                 above.push(entity);
@@ -96,7 +98,7 @@ pub(crate) fn despawn_tree(world: &mut World, root: Entity) {
 }
 
 fn outlives_its_parent(world: &World, child: Entity) -> bool {
-    world.get_entity(child).is_ok_and(|child| {
-        child.contains::<Unowned>() || child.get::<Kept>().is_some_and(|kept| kept.flagged)
-    })
+    world
+        .get_entity(child)
+        .is_ok_and(|child| child.contains::<Unowned>() || child.contains::<Keep>())
 }

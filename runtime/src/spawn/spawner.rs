@@ -1,190 +1,233 @@
-//! Spawns a template's entities, each in one insertion.
+//! Spawns a template's entities, each in one insertion, all at once or a few in each frame.
+
+use std::sync::Arc;
 
 use bevy_ecs::bundle::BundleScratch;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use bevy_transform::components::Transform;
-use segue_format::{Persist, SceneName};
+use segue_format::{EntityId, Persist, SceneName};
 
 use super::bundle::Parcel;
-use crate::components::Placement;
-use crate::data::Data;
+use super::recall::Recall;
+use crate::deadline::Deadline;
 use crate::directory::Directory;
-use crate::load::{Holds, Loader, Part, Shelf, Template};
-use crate::scene::{DrawOrder, Id, Kept, Owner};
-use crate::types::Types;
-
-/// Spawns them into `scene`, whose name is `name`, with the roots moved by `offset`.
-pub(super) fn populate(
-    world: &mut World,
-    template: &Template,
-    name: &SceneName,
-    scene: Entity,
-    offset: Vec2,
-) -> Vec<Fate> {
-    let shelf = world.resource::<Loader>().shelf.clone();
-    let count = template.resolved.nodes().len();
-    let mut directory = world.resource_mut::<Directory>();
-    let mut spawner = Spawner {
-        template,
-        shelf: &shelf,
-        name,
-        scene,
-        keeper: directory.keeper,
-        first_order: directory.reserve_orders(count),
-        offset,
-        scratch: BundleScratch::default(),
-        fates: vec![Fate::Skipped; count],
-        child_counts: child_counts(template),
-    };
-    spawner.stand_aside_for_kept(world);
-    for &index in template.resolved.parents_first() {
-        spawner.spawn(world, index as usize);
-    }
-    spawner.fates
-}
-
-fn child_counts(template: &Template) -> Vec<u32> {
-    let mut counts = vec![0; template.resolved.nodes().len()];
-    for parent in template
-        .resolved
-        .nodes()
-        .values()
-        .filter_map(|node| node.parent)
-    {
-        counts[parent as usize] += 1;
-    }
-    counts
-}
+use crate::load::{Held, Holds, Loader, Shelf, Template};
+use crate::persist::{Authored, Birthplace, Keep, Origin, Outcome};
+use crate::scene::{DrawOrder, Id, Kept, Members, Owner};
 
 /// What became of one of a template's entities.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(crate) enum Fate {
     /// It has not been spawned: not yet, or because a kept entity stands for its parent and has
     /// brought its own children.
     Skipped,
+    /// It was destroyed, or is elsewhere.
+    Gone,
     /// A kept entity of its id is alive already.
     StoodFor(Entity),
+    /// This one has been carried in, and takes its place.
+    Guest(Entity),
     Own(Entity),
     Kept(Entity),
 }
 
-struct Spawner<'a> {
-    template: &'a Template,
-    shelf: &'a Shelf,
-    name: &'a SceneName,
-    scene: Entity,
-    keeper: Entity,
-    first_order: u64,
-    offset: Vec2,
-    scratch: BundleScratch,
-    fates: Vec<Fate>,
-    child_counts: Vec<u32>,
+/// Where a template's entities go.
+pub(crate) struct Site {
+    pub scene: Entity,
+    pub name: SceneName,
+    /// How far the roots are moved.
+    pub offset: Vec2,
+    pub first_order: u64,
 }
 
-impl Spawner<'_> {
+pub(crate) struct Spawner {
+    pub template: Held<Template>,
+    pub site: Site,
+    birthplace: Birthplace,
+    keeper: Entity,
+    pub fates: Vec<Fate>,
+    pub recall: Recall,
+    /// How many have had their turn, parents first.
+    done: usize,
+}
+
+impl Spawner {
     /// No scene spawns another entity with the id of one that is flagged to be kept.
-    fn stand_aside_for_kept(&mut self, world: &mut World) {
-        world.resource_scope(|world, mut directory: Mut<Directory>| {
-            directory
-                .kept
-                .retain(|_, entity| world.get(*entity) == Some(&Owner(self.keeper)));
-            for (id, &entity) in &directory.kept {
-                if world.get::<Kept>(entity).is_some_and(|kept| kept.flagged)
-                    && let Some(index) = self.template.resolved.nodes().get_index_of(id)
-                {
-                    self.fates[index] = Fate::StoodFor(entity);
-                }
+    pub fn new(
+        world: &World,
+        template: Held<Template>,
+        birthplace: Birthplace,
+        site: Site,
+    ) -> Self {
+        let (directory, nodes) = (world.resource::<Directory>(), template.resolved.nodes());
+        let mut fates = vec![Fate::Skipped; nodes.len()];
+        let mut stand_aside = |index: Option<usize>, kept: Option<&Entity>| {
+            if let Some((index, &kept)) = index
+                .zip(kept)
+                .filter(|&(_, &kept)| world.get::<Keep>(kept).is_some())
+            {
+                fates[index] = Fate::StoodFor(kept);
             }
-        });
+        };
+        // From whichever side has fewer.
+        match nodes.len() < directory.kept.len() {
+            true => nodes
+                .keys()
+                .enumerate()
+                .for_each(|(index, id)| stand_aside(Some(index), directory.kept.get(id))),
+            false => directory
+                .kept
+                .iter()
+                .for_each(|(id, kept)| stand_aside(nodes.get_index_of(id), Some(kept))),
+        }
+        Self {
+            template,
+            site,
+            birthplace,
+            keeper: directory.keeper,
+            fates,
+            recall: Recall::default(),
+            done: 0,
+        }
     }
 
-    fn spawn(&mut self, world: &mut World, index: usize) {
-        let resolved = &self.template.resolved;
-        let (id, node) = resolved
+    /// Goes on until the deadline, and says whether all are done.
+    pub fn advance(&mut self, world: &mut World, deadline: Deadline) -> bool {
+        let (shelf, template) = (
+            world.resource::<Loader>().shelf.clone(),
+            self.template.clone(),
+        );
+        let mut scratch = BundleScratch::default();
+        let (order, is_scene) = (
+            template.resolved.parents_first(),
+            matches!(self.birthplace, Birthplace::Scene(_)),
+        );
+        Members::set_spawning(world, self.site.scene, is_scene);
+        for &index in deadline.ration(&order[self.done..]) {
+            self.done += 1;
+            if self.fates[index as usize] == Fate::Skipped {
+                self.fates[index as usize] =
+                    self.consider(world, &shelf, &mut scratch, index as usize);
+            }
+        }
+        Members::set_spawning(world, self.site.scene, false);
+        self.done == order.len()
+    }
+
+    fn consider(
+        &mut self,
+        world: &mut World,
+        shelf: &Shelf,
+        scratch: &mut BundleScratch,
+        index: usize,
+    ) -> Fate {
+        let (id, node) = self
+            .template
+            .resolved
             .nodes()
             .get_index(index)
             .expect("the index of a node");
         let flagged = node.persist == Some(Persist::Keep);
-        let above = node.parent.map(|parent| self.fates[parent as usize]);
+        let has_moved = self
+            .recall
+            .of(index)
+            .is_some_and(|memory| memory.parent.is_some());
+        let above = node
+            .parent
+            .filter(|_| !has_moved)
+            .map(|parent| self.fates[parent as usize]);
         let (parent, kept) = match above {
-            _ if self.fates[index] != Fate::Skipped => return,
-            Some(Fate::Skipped) => return,
-            Some(Fate::Kept(parent) | Fate::StoodFor(parent)) => (Some(parent), true),
-            Some(Fate::Own(parent)) => (Some(parent), flagged),
             None => (None, flagged),
+            Some(Fate::Skipped) => return Fate::Skipped,
+            Some(Fate::Gone) => return Fate::Gone,
+            Some(Fate::Guest(guest)) if brings_or_lost(world, guest, id) => return Fate::Gone,
+            Some(Fate::Own(parent) | Fate::Guest(parent)) => (Some(parent), flagged),
+            Some(Fate::Kept(parent) | Fate::StoodFor(parent)) => (Some(parent), true),
         };
-        if kept && let Some(&living) = world.resource::<Directory>().kept.get(id) {
-            self.fates[index] = Fate::StoodFor(living);
-            return;
+        if kept
+            && let Some(living) = world
+                .resource::<Directory>()
+                .living_kept(world.entities(), id)
+        {
+            Fate::StoodFor(living)
         } else if matches!(above, Some(Fate::StoodFor(_))) && !flagged {
-            return;
+            Fate::Skipped
+        } else if parent.is_some_and(|parent| !world.entities().contains_spawned(parent)) {
+            Fate::Gone
+        } else if kept {
+            Fate::Kept(self.spawn(Parcel::new(world, scratch), shelf, index, parent, true))
+        } else {
+            Fate::Own(self.spawn(Parcel::new(world, scratch), shelf, index, parent, false))
         }
-        let mut parcel = Parcel::new(world, &mut self.scratch);
-        let mut transform = push_parts(
-            &mut parcel,
-            &self.shelf.types,
-            self.template.parts(index as u32),
+    }
+
+    #[inline]
+    fn spawn(
+        &self,
+        mut parcel: Parcel,
+        shelf: &Shelf,
+        index: usize,
+        parent: Option<Entity>,
+        is_kept: bool,
+    ) -> Entity {
+        let (template, site, types) = (&*self.template, &self.site, &*shelf.types);
+        let (id, parts) = (
+            &template.resolved.nodes().keys()[index],
+            template.parts(index as u32),
         );
+        let memory = self.recall.of(index);
+        let mut transform = match memory {
+            Some(memory) => parcel.push_changed(types, parts, &memory.changes, &site.name, id),
+            None => parcel.push_parts(types, parts),
+        };
         match parent {
             Some(parent) => parcel.push(ChildOf(parent)),
-            None => transform.translation += self.offset.extend(0.0),
+            None if memory.is_some_and(|memory| memory.new_parent().is_some()) => {}
+            None => transform.translation += site.offset.extend(0.0),
         }
         // Given now, so that the first child does not move its parent to another table.
-        if let count @ 1.. = self.child_counts[index] {
-            parcel.push(Children::with_capacity(count as usize));
+        if let count @ 1.. = template.family.children(index).len() {
+            parcel.push(Children::with_capacity(count));
         }
+        let name = memory.and_then(|memory| memory.changes.name.as_deref());
+        parcel.push(Name::new(
+            name.unwrap_or(template.resolved.label(index)).to_owned(),
+        ));
         parcel.push(transform);
-        parcel.push(Name::new(resolved.label(index).to_owned()));
         parcel.push(Id(id.clone()));
-        parcel.push(DrawOrder(self.first_order + index as u64));
-        parcel.push(Owner(if kept { self.keeper } else { self.scene }));
-        if kept {
+        parcel.push(DrawOrder(site.first_order + index as u64));
+        parcel.push(Owner(if is_kept { self.keeper } else { site.scene }));
+        if is_kept {
             parcel.push(Kept {
-                source: self.name.clone(),
-                flagged,
+                source: site.name.clone(),
             });
-            parcel.push(Holds::of(
-                self.template.files_of(index, &self.shelf.types),
-                self.shelf,
-            ));
+            parcel.push(Holds::of(template.files_of(index, types), shelf));
         }
-        let entity = parcel.deliver(None);
-        self.fates[index] = if kept {
-            Fate::Kept(entity)
-        } else {
-            Fate::Own(entity)
-        };
-        if kept {
-            world
-                .resource_mut::<Directory>()
-                .kept
-                .insert(id.clone(), entity);
+        if is_kept || matches!(self.birthplace, Birthplace::Prefab(..)) {
+            let authored = Arc::new(Authored::of(template, index, &self.birthplace, types));
+            parcel.push_flags(authored.is_kept, authored.remember.clone());
+            parcel.push(Origin {
+                authored,
+                offset: site.offset,
+            });
         }
+        let (entity, world) = parcel.deliver(None);
+        if memory.is_some() {
+            world.resource_mut::<Outcome>().restored.push(entity);
+        }
+        entity
     }
 }
 
-/// Pushes copies of components, except the transform, which is returned.
-#[inline]
-pub(super) fn push_parts<'a>(
-    parcel: &mut Parcel,
-    types: &Types,
-    parts: impl Iterator<Item = &'a Part>,
-) -> Transform {
-    let mut transform = Transform::IDENTITY;
-    let mut data = Vec::new();
-    for part in parts {
-        match part {
-            Part::Typed(ty, value) => match value.downcast_ref::<Placement>() {
-                Some(placement) => transform = placement.into(),
-                None => parcel.push_boxed(types.copy(*ty, &**value)),
-            },
-            Part::Data(component) => data.push((**component).clone()),
-            Part::Broken => {}
-        }
-    }
-    if !data.is_empty() {
-        parcel.push(Data(data));
-    }
-    transform
+/// Whether a child that a scene gives to a guest is the guest's own affair.
+fn brings_or_lost(world: &World, guest: Entity, child: &EntityId) -> bool {
+    let is_inside = |Id(id): &Id| {
+        child
+            .strip_prefix(&**id)
+            .is_some_and(|rest| rest.starts_with('/'))
+    };
+    world.get(guest).is_some_and(is_inside)
+        || world
+            .get::<Origin>(guest)
+            .is_none_or(|origin| origin.authored.children.contains(child))
 }

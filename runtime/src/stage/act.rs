@@ -1,4 +1,4 @@
-//! The requests that leave the stack alone: `Spawn`, `Destroy`, `Emit` and `Quit`.
+//! The requests that leave the stack alone: `Spawn`, `Destroy`, `Forget`, `Emit` and `Quit`.
 
 use bevy_ecs::prelude::*;
 use segue_format::{Address, Cause, Noun};
@@ -34,11 +34,25 @@ pub(super) fn act(world: &mut World, request: &Handle) -> Result<Status, Failure
                 .ok_or(failure)?
                 .cancel(),
         },
+        Action::Forget {
+            scene: None,
+            group: None,
+        } => {
+            return Err(
+                Cause::Invalid("Forget names neither a `scene` nor a `group`".into()).into(),
+            );
+        }
+        Action::Forget { scene, group } => {
+            crate::persist::forget(world, scene.as_ref(), group.as_deref())
+        }
         Action::Emit(name) => {
             let (name, sender) = (name.clone(), request.asker().map(|asker| asker.entity));
             send(world, Emitted { name, sender });
         }
-        Action::Quit => world.resource_mut::<Stage>().quit = true,
+        Action::Quit => {
+            world.resource::<crate::save::Saves>().flush();
+            world.resource_mut::<Stage>().quit = true;
+        }
         other => unreachable!("the machine carries out {other:?} itself"),
     }
     Ok(Status::Active)

@@ -57,6 +57,37 @@ pub enum Action {
     },
     /// Despawns an entity and its children.
     Destroy(Address),
+    /// Drops what is remembered of a scene, of a group, or of that group in that scene.
+    Forget {
+        /// Any scene if left out.
+        scene: Option<SceneName>,
+        /// Any group if left out.
+        group: Option<String>,
+    },
+    /// Writes the game into the save slot of this name.
+    Save(String),
+    /// The same, with more to say.
+    SaveWith {
+        /// The slot.
+        slot: String,
+        /// What a menu can show for it.
+        label: String,
+        /// A scene to resume in, in place of the stack as it stands.
+        scene: Option<SceneName>,
+        /// The entity there at which travelers resume.
+        at: Option<Arrival>,
+    },
+    /// Replaces the whole game with the one in the save slot of this name.
+    Load(String),
+    /// The same, with more to say.
+    LoadWith {
+        /// The slot.
+        slot: String,
+        /// One of the project's transitions. That of the scene on top if left out.
+        transition: Option<TransitionName>,
+        /// A scene to show above everything while it loads.
+        loading: Option<SceneName>,
+    },
     /// Sends a message to the game's systems.
     Emit(String),
     /// Asks the host to end the game.
@@ -74,6 +105,8 @@ pub struct Entry {
     pub transition: Option<TransitionName>,
     /// A scene to show above everything while this one loads or is held.
     pub loading: Option<SceneName>,
+    /// Entities to hand to the scene, in place of any that it has of their ids.
+    pub carry: Vec<Address>,
     /// Components to put on the scene itself.
     pub state: Vec<Value>,
     /// Stop once it is loaded, until the game allows it to go on.
@@ -124,6 +157,12 @@ impl Entry {
         }
     }
 
+    /// Hands this entity to the scene. After a `Push`, the `Pop` gives it back.
+    pub fn carry(mut self, address: impl Into<Address>) -> Self {
+        self.carry.push(address.into());
+        self
+    }
+
     /// Stops once it is loaded, until the game [allows](super::Handle::allow) it to go on.
     pub fn held(self) -> Self {
         Self { hold: true, ..self }
@@ -168,7 +207,17 @@ impl Action {
         }
     }
 
-    /// The scene that it names.
+    /// `Save(…)`.
+    pub fn save(slot: &str) -> Self {
+        Self::Save(slot.to_owned())
+    }
+
+    /// `Load(…)`.
+    pub fn load(slot: &str) -> Self {
+        Self::Load(slot.to_owned())
+    }
+
+    /// The scene that it loads or removes.
     pub fn scene(&self) -> Option<&SceneName> {
         match self {
             Self::Add { scene, .. } | Self::Remove(scene) | Self::Preload(scene) => Some(scene),
@@ -185,9 +234,38 @@ impl Action {
 
     pub(crate) fn transition(&self) -> Option<&TransitionName> {
         match self {
-            Self::Pop { transition, .. } | Self::Reload { transition } => transition.as_ref(),
+            Self::Pop { transition, .. }
+            | Self::Reload { transition }
+            | Self::LoadWith { transition, .. } => transition.as_ref(),
             _ => self.entry()?.transition.as_ref(),
         }
+    }
+
+    pub(crate) fn loading(&self) -> Option<&SceneName> {
+        match self {
+            Self::LoadWith { loading, .. } => loading.as_ref(),
+            _ => self.entry()?.loading.as_ref(),
+        }
+    }
+
+    pub(crate) fn at(&self) -> Option<&Arrival> {
+        self.entry()?.at.as_ref()
+    }
+
+    pub(crate) fn carry(&self) -> &[Address] {
+        self.entry().map_or(&[], |entry| &entry.carry)
+    }
+
+    /// The slot, if it loads a save.
+    pub(crate) fn slot_to_load(&self) -> Option<&str> {
+        match self {
+            Self::Load(slot) | Self::LoadWith { slot, .. } => Some(slot),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn saves(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::SaveWith { .. })
     }
 
     pub(crate) fn state(&self) -> &[Value] {
@@ -211,6 +289,7 @@ impl Action {
     /// Whether it replaces a level, and so supersedes earlier requests for that level.
     pub(crate) fn replaces(&self) -> bool {
         matches!(self, Self::Go(_) | Self::Reset(_) | Self::Reload { .. })
+            || self.slot_to_load().is_some()
     }
 
     /// Whether it changes which scene is on top, which is what has a transition.

@@ -1,17 +1,17 @@
 //! Tells the game what has happened: its hooks, its observers and its readers of messages.
 
 use bevy_ecs::prelude::*;
-use segue_format::Cause;
 
 use super::{EventKind, Failure, SceneEvent, Stage};
 use crate::adopt::{self, Claim};
 use crate::directory::Directory;
 use crate::hide::set_activity;
+use crate::persist::Misfit;
 use crate::scene::{Activity, Owner, Scene};
 use crate::scope::{self, Hook};
 
 /// `level` is that of the event's scene, if that is there.
-pub(super) fn announce(world: &mut World, event: SceneEvent, level: Option<usize>) {
+pub(crate) fn announce(world: &mut World, event: SceneEvent, level: Option<usize>) {
     let directory = world.resource::<Directory>();
     let listing = level.and_then(|level| directory.named(&event.scene, Some(level)));
     let Some(scene) = listing.map(|listing| listing.entity) else {
@@ -72,11 +72,26 @@ pub(super) fn resizes(world: &mut World) {
 }
 
 /// Announces a failure that is no request's, in the top main scene.
-pub(crate) fn report(world: &mut World, cause: Cause) {
+pub(crate) fn report(world: &mut World, failure: impl Into<Failure>) {
     let scene = world.resource::<Stage>().machine.stack.top_scene();
     let event = SceneEvent::new(EventKind::Failed, scene.cloned().unwrap_or_default());
-    let failure = Some(Failure::Named(cause));
+    let failure = Some(failure.into());
     send(world, SceneEvent { failure, ..event });
+}
+
+pub(crate) fn report_misfit(world: &mut World, misfit: &Misfit) {
+    let top = || world.resource::<Stage>().machine.stack.top_scene();
+    let scene = Some(&misfit.scene)
+        .filter(|scene| !scene.is_empty())
+        .or_else(top);
+    let event = SceneEvent::new(EventKind::Skipped, scene.cloned().unwrap_or_default());
+    send(
+        world,
+        SceneEvent {
+            failure: Some(misfit.cause().into()),
+            ..event
+        },
+    );
 }
 
 pub(super) fn send<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(

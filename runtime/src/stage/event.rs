@@ -19,26 +19,29 @@ pub struct SceneEvent {
     pub kind: EventKind,
     /// To which scene. For a request that names none, the top main scene.
     pub scene: SceneName,
-    /// The cause, for [`EventKind::Failed`].
+    /// The cause, for [`EventKind::Failed`] and [`EventKind::Skipped`].
     pub failure: Option<Failure>,
-    /// The scene as an owner of entities, for `Loaded`, `Unloading`, `Paused`, `Resumed` and `Resized`.
+    /// The scene as an owner of entities, for `Loaded`, `Unloading`, `Paused`, `Resumed`, `Resized` and `Reloaded`.
     pub owner: Option<Owner>,
-    /// The request, for `Loading`, `Progress`, `Failed` and `Cancelled`.
+    /// The request, for `Loading`, `Progress`, `Failed`, `Cancelled` and `Saved`.
     pub request: Option<Handle>,
+    /// The anchor, for `Entered`.
+    pub anchor: Option<Entity>,
 }
 
 impl SceneEvent {
-    pub(super) fn new(kind: EventKind, scene: SceneName) -> Self {
+    pub(crate) fn new(kind: EventKind, scene: SceneName) -> Self {
         Self {
             kind,
             scene,
             failure: None,
             owner: None,
             request: None,
+            anchor: None,
         }
     }
 
-    pub(super) fn of(self, request: &Handle) -> Self {
+    pub(crate) fn of(self, request: &Handle) -> Self {
         Self {
             request: Some(request.clone()),
             ..self
@@ -66,6 +69,14 @@ pub enum EventKind {
     Resumed,
     /// The window has another size.
     Resized,
+    /// An anchor has come into the box of this streamed room.
+    Entered,
+    /// An edit of its file, or of a prefab in it, has been applied.
+    Reloaded,
+    /// A save or a checkpoint has been written.
+    Saved,
+    /// Something that was remembered or saved no longer fits, and has been left out.
+    Skipped,
     /// A request could not be met.
     Failed,
     /// A request was cancelled or superseded.

@@ -26,4 +26,30 @@ pub enum Failure {
     /// A transition has a `Custom` effect that the game has not registered.
     #[error("no effect is registered as \"{0}\"; add it with `.effect(\"{0}\", …)`")]
     UnknownEffect(String),
+    /// The store has refused.
+    #[error("the save \"{slot}\" cannot be {verb}: {reason}")]
+    Store {
+        /// Which save.
+        slot: String,
+        /// What was to be done with it.
+        verb: &'static str,
+        /// Why not.
+        reason: String,
+    },
+}
+
+impl Failure {
+    pub(crate) fn save(slot: &str, verb: &'static str, reason: impl ToString) -> Self {
+        Self::Store {
+            slot: slot.to_owned(),
+            verb,
+            reason: reason.to_string(),
+        }
+    }
+}
+
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self::Named(cause)
+    }
 }

@@ -172,7 +172,7 @@ impl Handle {
         self.0.asker.as_ref()
     }
 
-    pub(super) fn tally(&self) -> Arc<Tally> {
+    pub(crate) fn tally(&self) -> Arc<Tally> {
         self.0.tally.clone()
     }
 
@@ -181,7 +181,7 @@ impl Handle {
         self.action().holds() && !self.state().allowed
     }
 
-    pub(super) fn is_withdrawn(&self) -> bool {
+    pub(crate) fn is_withdrawn(&self) -> bool {
         self.state().withdrawn
     }
 
@@ -189,11 +189,11 @@ impl Handle {
         self.state().spawned = Some(root);
     }
 
-    pub(super) fn advance(&self, status: Status) {
+    pub(crate) fn advance(&self, status: Status) {
         self.set(status, |_| {});
     }
 
-    pub(super) fn finish(&self, status: Status, failure: Option<Failure>) {
+    pub(crate) fn finish(&self, status: Status, failure: Option<Failure>) {
         self.set(status, |state| {
             (state.failure, state.finished) = (failure, true)
         });

@@ -58,7 +58,7 @@ impl Machine {
         }
     }
 
-    /// Says how a [`Step::Act`] ended.
+    /// Says how a [`Step::Act`] or a [`Step::Save`] ended.
     pub fn conclude(&mut self, request: &Handle, result: Result<Status, Failure>) {
         if let Some(pending) = self.queue.find(request) {
             pending.phase = Phase::Over(result);
@@ -141,7 +141,13 @@ impl Machine {
         let request = self.queue[index].request.clone();
         let main = self.stack.top_scene().cloned().ok_or(Failure::EmptyStage);
         match request.action() {
-            Action::Destroy(_) | Action::Emit(_) | Action::Quit => {
+            Action::Save(_) | Action::SaveWith { .. } => {
+                Ok(self.hand_out(index, Step::Save(request)))
+            }
+            Action::Load(_) | Action::LoadWith { .. } => {
+                self.start(index, main.unwrap_or_default())
+            }
+            Action::Destroy(_) | Action::Forget { .. } | Action::Emit(_) | Action::Quit => {
                 Ok(self.hand_out(index, Step::Act(request)))
             }
             Action::Spawn { prefab, .. } => {
@@ -196,18 +202,18 @@ impl Machine {
         request.advance(Status::Loading);
         self.stack
             .announce(SceneEvent::new(EventKind::Loading, scene.clone()).of(&request));
-        if let Some(screen) = request
-            .action()
-            .entry()
-            .and_then(|entry| entry.loading.clone())
-        {
+        if let Some(screen) = request.action().loading().cloned() {
             let load = Handle::new(Action::Preload(screen.clone()), None);
             self.stack
                 .steps
                 .push_back(Step::Load(load.clone(), FileName::Scene(screen)));
             pending.screen = Some(Screen { load, loaded: None });
         }
-        Ok(self.hand_out(index, Step::Load(request, FileName::Scene(scene))))
+        let step = match request.action().slot_to_load() {
+            Some(_) => Step::Open(request),
+            None => Step::Load(request, FileName::Scene(scene)),
+        };
+        Ok(self.hand_out(index, step))
     }
 
     fn make_ready(&mut self, index: usize, loaded: Loaded) -> Result<Turn, Failure> {
@@ -219,6 +225,9 @@ impl Machine {
         let leaves_a_scene = pending.action().swaps() && self.stack.top().is_some();
         if leaves_a_scene && pending.plan.is_none() {
             pending.plan = self.repertoire.plan(loaded.transition.as_ref())?;
+        }
+        if pending.action().slot_to_load().is_some() {
+            pending.scene = loaded.scenes.first().cloned();
         }
         pending.request.advance(Status::Ready);
         pending.phase = Phase::Ready(loaded);

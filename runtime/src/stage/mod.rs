@@ -2,12 +2,13 @@
 //!
 //! `machine` and `swap` hold the rules, over a `queue` of requests, a `stack` of levels and a
 //! `curtain`. They only decide. `perform` does each `step` that they decide to the world, with
-//! `loads`, `arrive`, `act` and `announce`.
+//! `loads`, `writes`, `arrive`, `act` and `announce`.
 
 mod act;
 mod action;
 mod announce;
 mod arrive;
+mod aside;
 mod curtain;
 mod event;
 mod failure;
@@ -20,6 +21,7 @@ mod repertoire;
 mod stack;
 mod step;
 mod swap;
+mod writes;
 
 use std::collections::BTreeMap;
 
@@ -29,7 +31,7 @@ use foldhash::HashMap;
 use segue_format::SceneName;
 
 pub use self::action::{Action, Arrival, Entry};
-pub(crate) use self::announce::report;
+pub(crate) use self::announce::{announce, report, report_misfit};
 pub use self::curtain::Curtain;
 pub use self::event::{Emitted, EventKind, SceneEvent};
 pub use self::failure::Failure;
@@ -41,6 +43,7 @@ use self::repertoire::Repertoire;
 pub use self::stack::Level;
 use crate::directory::Asker;
 use crate::draw::{DrawList, Effects};
+use crate::load::Template;
 use crate::scene::Activity;
 use crate::setup::Settings;
 
@@ -60,8 +63,9 @@ pub struct Stage {
     machine: Machine,
     /// By their handles' serial numbers.
     loads: BTreeMap<u64, loads::Load>,
-    /// What `at` has moved in pushed levels, for `Pop` to put back.
-    returns: Vec<arrive::Return>,
+    writes: Vec<writes::Write>,
+    /// Whether rooms were being streamed, or files reloaded, when this frame's requests were done.
+    is_busy_aside: bool,
     /// The old scene's last picture, during a blend.
     pub(crate) frozen: Option<std::sync::Arc<DrawList>>,
     /// The newest request to load each scene.
@@ -84,7 +88,8 @@ impl Stage {
                 ..Machine::default()
             },
             loads: BTreeMap::new(),
-            returns: Vec::new(),
+            writes: Vec::new(),
+            is_busy_aside: false,
             frozen: None,
             newest: HashMap::default(),
             newest_load: None,
@@ -92,6 +97,15 @@ impl Stage {
             window_size: settings.screen(),
             quit: false,
         }
+    }
+
+    /// Takes up the settings of a project file that has changed.
+    pub(crate) fn follow(&mut self, settings: &Settings) {
+        self.machine
+            .repertoire
+            .transitions
+            .clone_from(&settings.0.transitions);
+        self.screen = settings.screen();
     }
 
     /// Asks for something. An address with no scene means the top main scene.
@@ -113,15 +127,24 @@ impl Stage {
         {
             self.newest.insert(scene.clone(), request.clone());
             self.newest_load = Some(request.clone());
+        } else if action.slot_to_load().is_some() {
+            self.newest_load = Some(request.clone());
         }
         request
     }
 
     /// For a scene's `preload`, which must not come before a request that someone has made.
-    fn preload(&mut self, scene: SceneName) {
-        let request = self.machine.submit(Action::Preload(scene.clone()), None);
-        if self.newest.get(&scene).is_none_or(Handle::is_finished) {
-            self.newest.insert(scene, request);
+    pub(crate) fn preload_for(&mut self, template: &Template) {
+        for scene in template
+            .header()
+            .preload
+            .iter()
+            .map(|name| name.value.clone())
+        {
+            let request = self.machine.submit(Action::Preload(scene.clone()), None);
+            if self.newest.get(&scene).is_none_or(Handle::is_finished) {
+                self.newest.insert(scene, request);
+            }
         }
     }
 
@@ -193,10 +216,10 @@ impl Stage {
             .map_or(0.0, Curtain::progress)
     }
 
-    /// Whether no request or transition is under way, apart from held requests and all that waits
+    /// Whether no request, transition, streaming or reload is under way, apart from held requests and all that waits
     /// on them.
     pub fn is_settled(&self) -> bool {
-        self.machine.is_settled()
+        self.machine.is_settled() && self.writes.is_empty() && !self.is_busy_aside
     }
 
     /// Whether `Quit` has been asked for. Ending the program is the host's job.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use segue_format::SceneName;
 
 use super::announce::{self, announce, report};
 use super::stack::Loaded;
 use super::step::Step;
-use super::{Action, Handle, Stage, act, arrive, loads};
+use super::{Action, Stage, act, arrive, loads, writes};
 use crate::adopt::{self, Claim};
 use crate::clock::{self, FrameTime};
 use crate::directory::Directory;
@@ -16,9 +17,12 @@ use crate::hide::set_activity;
 use crate::host::Host;
 use crate::input::Input;
 use crate::load::{self, Batch, Loader};
-use crate::remember::{self, Memories};
-use crate::scene::Scene;
-use crate::spawn::Spot;
+use crate::persist::carry::{self, Loans};
+use crate::persist::{self, Memories};
+use crate::reload::Reloads;
+use crate::save::{self, Saves};
+use crate::scene::{Scene, family};
+use crate::stream::{self, Streams};
 use crate::{components, draw, spawn};
 
 /// The first phase of a frame: everything that the requests made so far call for.
@@ -30,8 +34,13 @@ pub(crate) fn run_requests(world: &mut World) {
     for cause in world.resource_mut::<Loader>().poll_wanted() {
         report(world, cause);
     }
+    world.resource::<Loader>().shelf.follow_source();
     loads::poll_all(world);
+    writes::poll_all(world);
     perform_steps(world);
+    if !world.resource::<Stage>().is_under_overlay() {
+        world.resource_mut::<Saves>().played += f64::from(seconds);
+    }
     announce::resizes(world);
     clock::begin_frame(world);
 }
@@ -43,6 +52,7 @@ pub(crate) fn run_requests(world: &mut World) {
 pub fn tear_down(world: &mut World) {
     if world.contains_resource::<Stage>() {
         adopt::newcomers(world);
+        world.resource::<Saves>().flush();
         world.resource_mut::<Stage>().machine.tear_down();
         perform_steps(world);
         // Those that the scenes made as they went.
@@ -56,15 +66,22 @@ fn perform_steps(world: &mut World) {
     while let Some(step) = world.resource_mut::<Stage>().machine.next_step() {
         has_spawned |=
             matches!(&step, Step::Act(request) if matches!(request.action(), Action::Spawn { .. }));
+        if step.needs_whole_scenes() {
+            stream::finish(world);
+        }
         perform(world, step);
     }
     // Once for them all, as it looks at every entity.
     if has_spawned {
         components::settle(world);
     }
+    crate::reload(world);
+    stream::run(world);
     adopt::newcomers(world);
-    spawn::despawn_strays(world);
+    spawn::despawn_leftovers(world);
+    let is_busy = world.resource::<Reloads>().is_busy() || world.resource::<Streams>().is_busy();
     let mut stage = world.resource_mut::<Stage>();
+    stage.is_busy_aside = is_busy;
     if !stage.curtain().is_some_and(|curtain| curtain.blends()) {
         stage.frozen = None;
     }
@@ -76,6 +93,7 @@ fn perform(world: &mut World, step: Step) {
     let keeper = world.resource::<Directory>().keeper;
     match step {
         Step::Load(request, file) => loads::start(world, request, file),
+        Step::Open(request) => loads::open(world, request),
         Step::Release(request) => loads::release(world, &request),
         Step::Validate(request) => {
             let result = arrive::validate(world, request.action(), &Batch::new());
@@ -89,20 +107,17 @@ fn perform(world: &mut World, step: Step) {
             world.resource_mut::<Stage>().frozen = Some(Arc::new(picture));
         }
         Step::Unload { level, scene } => unload(world, level, &scene),
-        Step::ForgetAll => {
-            adopt::within(world, keeper, Claim::Usual, |world| {
-                spawn::despawn_members(world, keeper)
-            });
-            // And what was spawned as those went.
-            spawn::despawn_members(world, keeper);
-            world.resource_mut::<Stage>().returns.clear();
-            world.insert_resource(Memories::default());
-        }
+        Step::ForgetAll => forget_all(world),
+        Step::Restore(request) => loads::restore(world, &request),
+        Step::Save(request) => writes::save(world, request),
+        Step::Checkpoint(level) => writes::checkpoint(world, level),
+        Step::Pack(request) => arrive::pack(world, &request),
+        Step::GiveBack(level) => carry::give_back(world, level),
         Step::Spawn {
             request,
             scenes,
             spot,
-        } => spawn_batch(world, &request, &scenes, spot),
+        } => arrive::spawn(world, &request, &scenes, spot),
         Step::Return { request, level } => arrive::resume(world, request.action(), level),
         Step::SetActivity { level, activity } => {
             let scenes = world.resource::<Directory>().level(level);
@@ -131,7 +146,7 @@ fn perform(world: &mut World, step: Step) {
 fn unload(world: &mut World, level: usize, name: &SceneName) {
     if let Some(listing) = world.resource::<Directory>().named(name, Some(level)) {
         let scene = listing.entity;
-        remember::record(world, scene);
+        persist::record(world, scene);
         adopt::within(world, scene, Claim::Usual, |world| {
             spawn::unload(world, scene)
         });
@@ -139,27 +154,27 @@ fn unload(world: &mut World, level: usize, name: &SceneName) {
     }
 }
 
-fn spawn_batch(world: &mut World, request: &Handle, scenes: &[SceneName], spot: Spot) {
-    let stage = world.resource_mut::<Stage>().into_inner();
-    let batch = stage
-        .load_of(request)
-        .map(|load| std::mem::take(&mut load.batch));
-    for ready in batch
+/// Drops all that a game has gathered, but for what a `Reset` carries.
+fn forget_all(world: &mut World) {
+    let keeper = world.resource::<Directory>().keeper;
+    let survivors = world.resource::<Loans>().survivors();
+    let survivors: Vec<_> = survivors.collect();
+    survivors
+        .iter()
+        .for_each(|&root| components::reparent(world, root, None));
+    let spared: EntityHashSet = survivors
         .into_iter()
-        .flatten()
-        .filter(|ready| scenes.contains(&ready.name))
-    {
-        let mut stage = world.resource_mut::<Stage>();
-        for next in &ready.template.header().preload {
-            stage.preload(next.value.clone());
-        }
-        let scene = spawn::scene(world, ready, spot);
-        for misfit in remember::restore(world, scene) {
-            report(world, misfit);
-        }
-    }
-    if request.action().swaps() {
-        arrive::enter(world, request.action(), spot.level);
-    }
-    components::settle(world);
+        .flat_map(|root| family(world, root))
+        .collect();
+    adopt::within(world, keeper, Claim::Usual, |world| {
+        spawn::despawn_members(world, keeper, &spared)
+    });
+    // And what was spawned as those went.
+    spawn::despawn_members(world, keeper, &spared);
+    let mut loans = world.resource_mut::<Loans>();
+    loans.lent.clear();
+    loans.moved.clear();
+    world.insert_resource(Memories::default());
+    world.resource_mut::<Saves>().played = 0.0;
+    save::reset_resources(world, &[]);
 }

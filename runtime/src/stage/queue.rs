@@ -231,7 +231,9 @@ impl Pending {
     /// Whether it has been cancelled, or was to land on a new scene that is not coming.
     pub fn is_doomed(&self) -> bool {
         let fell = |after: &Handle| matches!(after.status(), Status::Failed | Status::Cancelled);
-        self.request.is_withdrawn() || self.after.as_ref().is_some_and(fell)
+        // A save that has been taken is written whatever happens.
+        let is_past_recall = self.action().saves() && !matches!(self.phase, Phase::Waiting);
+        self.request.is_withdrawn() && !is_past_recall || self.after.as_ref().is_some_and(fell)
     }
 
     /// Whether it adds this scene to `level`, or is still waiting to learn its level.

@@ -27,6 +27,8 @@ pub(super) struct Loaded {
     pub overlay: bool,
     /// The scene's own transition.
     pub transition: Option<TransitionName>,
+    /// For a save, the levels under this one, bottom first.
+    pub below: Vec<Loaded>,
 }
 
 #[derive(Debug, Default)]
@@ -75,8 +77,16 @@ impl Stack {
         }
     }
 
-    /// Carries out a `Go`, `Reload`, `Reset`, `Push` or `Pop`.
-    pub fn swap(&mut self, request: &Handle, loaded: Loaded) {
+    /// Carries out a `Go`, `Reload`, `Reset`, `Load`, `Push` or `Pop`.
+    pub fn swap(&mut self, request: &Handle, mut loaded: Loaded) {
+        if let Some(level) = self.top()
+            && matches!(request.action(), Action::Go(entry) if self.top_scene() != Some(&entry.scene))
+        {
+            self.steps.push_back(Step::Checkpoint(level));
+        }
+        if !request.action().carry().is_empty() {
+            self.steps.push_back(Step::Pack(request.clone()));
+        }
         // The level under a loading screen hears of no `Resumed` just before it goes or is paused.
         let was_paused = self.screen_of.take().is_some();
         if was_paused {
@@ -89,6 +99,14 @@ impl Stack {
             Action::Push(_) if was_paused => {}
             Action::Push(_) => self.announce_last(EventKind::Paused),
             Action::Reset(_) => self.clear(),
+            Action::Load(_) | Action::LoadWith { .. } => {
+                self.clear();
+                self.steps.push_back(Step::Restore(request.clone()));
+                for level in std::mem::take(&mut loaded.below) {
+                    self.open_level(request, level);
+                    self.announce_last(EventKind::Paused);
+                }
+            }
             _ => self.unload_last(),
         }
         self.open_level(request, loaded);
@@ -129,6 +147,9 @@ impl Stack {
     }
 
     fn pop(&mut self, request: Option<&Handle>) {
+        if request.is_some() {
+            self.steps.push_back(Step::GiveBack(self.levels.len() - 2));
+        }
         self.unload_last();
         self.share_out_activity();
         if let Some((request, level)) = request.cloned().zip(self.top()) {
@@ -155,6 +176,7 @@ impl Stack {
                 level,
                 offset: request.action().offset(),
                 is_loading_screen: self.top() < Some(level),
+                is_streamed: false,
             },
         });
         self.announce_in(level, EventKind::Loaded, &scenes);
@@ -200,7 +222,7 @@ impl Stack {
     }
 
     /// The last level runs. Those down to the highest that is not an overlay are drawn.
-    fn share_out_activity(&mut self) {
+    pub fn share_out_activity(&mut self) {
         let ground =
             |levels: &[Level]| levels.iter().rposition(|level| !level.overlay).unwrap_or(0);
         let (count, lowest_shown) = (self.levels.len(), ground(&self.levels));

@@ -2,7 +2,7 @@
 
 use segue_format::{FileName, SceneName};
 
-use super::{Handle, SceneEvent};
+use super::{Action, EventKind, Handle, SceneEvent};
 use crate::scene::Activity;
 use crate::spawn::Spot;
 
@@ -11,12 +11,24 @@ use crate::spawn::Spot;
 pub(super) enum Step {
     /// Start loading a scene or a prefab, and report how that ends.
     Load(Handle, FileName),
+    /// The same for a save, with the scenes in it.
+    Open(Handle),
     /// Drop that load, or what is left of it.
     Release(Handle),
     /// Check a request that has nothing to load, and report whether it can be met.
     Validate(Handle),
     /// Keep the picture as it is now, for a blend.
     Freeze,
+    /// Write a save, and say how that ends.
+    Save(Handle),
+    /// Write one if this level, which is about to be left, asks for that.
+    Checkpoint(usize),
+    /// Take what the request carries out of the scenes.
+    Pack(Handle),
+    /// Give back what was carried out of this level and those below it.
+    GiveBack(usize),
+    /// Put in all of the request's save but its scenes.
+    Restore(Handle),
     Unload {
         level: usize,
         scene: SceneName,
@@ -29,7 +41,7 @@ pub(super) enum Step {
         scenes: Vec<SceneName>,
         spot: Spot,
     },
-    /// Give `level` what the `Pop` above it hands back.
+    /// Give `level` the rest of what the `Pop` above it hands back.
     Return {
         request: Handle,
         level: usize,
@@ -47,4 +59,16 @@ pub(super) enum Step {
     Act(Handle),
     /// With the level of its scene, if that is there.
     Announce(SceneEvent, Option<usize>),
+}
+
+impl Step {
+    /// Whether it must not meet a room that is half spawned, or half gone.
+    pub fn needs_whole_scenes(&self) -> bool {
+        match self {
+            Self::Load(..) | Self::Open(_) | Self::Release(_) | Self::Validate(_) => false,
+            Self::Act(request) => matches!(request.action(), Action::Forget { .. }),
+            Self::Announce(event, level) => level.is_some() && event.kind != EventKind::Loaded,
+            _ => true,
+        }
+    }
 }

@@ -7,7 +7,7 @@ use bevy_reflect::attributes::CustomAttributes;
 use segue_format::schema::{self, Definition, Schema, Type};
 
 use super::form::{Field, FormId, Forms, Record, Shape, Style, field};
-use super::{ComponentIndex, Origin, Types};
+use super::{Origin, Types};
 
 impl Types {
     /// The name in a [`schema`](Self::schema) of the type of a scene's `clock`.
@@ -19,7 +19,7 @@ impl Types {
         let pace = own.describe::<segue_format::Pace>();
         let mut describer = Describer {
             forms: &own.forms,
-            schema: self.describe_where(|_| true),
+            schema: self.describe_where(|origin| matches!(origin, Origin::Engine | Origin::Game)),
         };
         describer.ty(pace);
         describer.schema
@@ -39,16 +39,18 @@ impl Types {
         }
     }
 
+    /// Describes all that a save can hold.
+    pub(crate) fn saved_schema(&self) -> Schema {
+        self.describe_where(|_| true)
+    }
+
     fn describe_where(&self, wanted: impl Fn(Origin) -> bool) -> Schema {
         let mut describer = Describer {
             forms: &self.forms,
             schema: Schema::default(),
         };
-        for (index, component) in (0..)
-            .zip(&self.components)
-            .filter(|(_, ty)| wanted(ty.origin))
-        {
-            let default = self.default_of(ComponentIndex(index));
+        for (index, component) in self.indexed().filter(|(_, ty)| wanted(ty.origin)) {
+            let default = self.default_of(index);
             let form = &self.forms[component.form];
             let record = match &form.shape {
                 Shape::Record(record) => describer.record(record, Some(&*default)),

@@ -5,23 +5,12 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::reflect::{ReflectComponent, ReflectResource};
 use bevy_reflect::std_traits::ReflectDefault;
-use bevy_reflect::{CreateTypeData, TypeRegistration, TypeRegistry};
+use bevy_reflect::{TypeRegistration, TypeRegistry};
 
-use super::{ComponentType, Origin, RESERVED, Refusal, Types};
+use super::{ComponentType, Origin, RESERVED, ReflectSaved, Refusal, Saving, Types};
 
 /// Crates that are no game's, whatever the engine.
 const LIBRARIES: [&str; 6] = ["core", "alloc", "std", "glam", "segue", "segue_format"];
-
-/// `#[reflect(Saved)]` has a component remembered even where no file put it, as when the game
-/// marks a chest as opened. What a file wrote always is.
-#[derive(Clone)]
-pub struct ReflectSaved;
-
-impl<T> CreateTypeData<T> for ReflectSaved {
-    fn create_type_data((): ()) -> Self {
-        Self
-    }
-}
 
 impl Types {
     /// Lets files name every component in `registry` that has `#[reflect(Component, Default)]`.
@@ -67,6 +56,24 @@ impl Types {
             }
         }
         self.push_by_crate(found);
+        self.discover_resources(registry);
+    }
+
+    /// # Panics
+    ///
+    /// If a resource that is marked as saved has no default.
+    fn discover_resources(&mut self, registry: &TypeRegistry) {
+        let marked = registry
+            .iter()
+            .filter(|ty| ty.contains::<ReflectResource>() && ty.contains::<ReflectSaved>());
+        let mut marked = Vec::from_iter(marked);
+        marked.sort_by_key(|ty| ty.type_info().type_path());
+        for ty in marked {
+            let resource = self.examine(ty, Origin::Resource, registry).unwrap_or_else(|| {
+                panic!("to be saved, `{}` needs `Default` and `#[reflect(Resource, Default, Saved)]`", ty.type_info().type_path())
+            });
+            self.push(resource);
+        }
     }
 
     /// The types that each name which is still free could mean.
@@ -124,7 +131,7 @@ impl Types {
         (ty.contains::<ReflectDefault>() || is_whole_enum()).then(|| ComponentType {
             name: ty.type_info().ty().short_path(),
             reflect: Some(reflect.clone()),
-            saved: ty.contains::<ReflectSaved>(),
+            saving: Saving::of(Some(ty.type_info()), ty.contains::<ReflectSaved>()),
             origin,
             form,
         })

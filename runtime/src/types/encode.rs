@@ -34,27 +34,70 @@ impl Types {
 
     /// A component of the type `index`, with every field that a file could hold.
     pub(crate) fn encode(&self, index: ComponentIndex, value: &dyn PartialReflect) -> Value {
+        self.encode_in(Detail::Whole, index, value)
+    }
+
+    /// The same, without the fields that are [`Unsaved`](super::Unsaved).
+    pub(crate) fn encode_saved(&self, index: ComponentIndex, value: &dyn PartialReflect) -> Value {
+        self.encode_in(Detail::Saved, index, value)
+    }
+
+    fn encode_in(
+        &self,
+        detail: Detail,
+        index: ComponentIndex,
+        value: &dyn PartialReflect,
+    ) -> Value {
+        let encoder = self.forms.encoder(detail);
         let ComponentType { name, form, .. } = *self.get(index);
         let whole = match &self.forms[form].shape {
             Shape::Record(record) if record.style == Style::Named && !record.fields.is_empty() => {
-                let fields = self.forms.fields(record, value);
+                let fields = encoder.fields(record, value);
                 let written = fields.filter_map(|(name, value)| Some((name.into(), value?)));
                 Some(Value::Struct(Some(name.into()), written.collect()))
             }
-            Shape::Record(record) => self.forms.record(Some(name), record, value),
-            _ => self
-                .forms
-                .encode(form, value)
+            Shape::Record(record) => encoder.record(Some(name), record, value),
+            _ => encoder
+                .value(form, value)
                 .map(|inner| Value::Tuple(Some(name.into()), vec![inner])),
         };
         whole.unwrap_or_else(|| Value::Name(name.into()))
     }
 }
 
+/// Which fields are written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Whole,
+    /// Not the unsaved ones. One that is known by its position is written blank.
+    Saved,
+    /// Not the blank ones.
+    Brief,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Encoder<'a> {
+    forms: &'a Forms,
+    detail: Detail,
+}
+
 impl Forms {
-    /// Nothing if the value holds something that no file can, such as an `Entity`.
+    pub(super) fn encoder(&self, detail: Detail) -> Encoder<'_> {
+        Encoder {
+            forms: self,
+            detail,
+        }
+    }
+
     pub(super) fn encode(&self, form: FormId, value: &dyn PartialReflect) -> Option<Value> {
-        Some(match (&self[form].shape, value.reflect_ref()) {
+        self.encoder(Detail::Whole).value(form, value)
+    }
+}
+
+impl Encoder<'_> {
+    /// Nothing if the value holds something that no file can, such as an `Entity`.
+    pub fn value(&self, form: FormId, value: &dyn PartialReflect) -> Option<Value> {
+        Some(match (&self.forms[form].shape, value.reflect_ref()) {
             (Shape::Leaf(leaf), _) => (leaf.write)(value),
             (Shape::Record(record), _) => self.record(None, record, value)?,
             (Shape::Enum(_, variants), _) => {
@@ -64,8 +107,8 @@ impl Forms {
                 self.record(Some(variant.name), variant, value)?
             }
             (Shape::Option(_), _) if variant_name(value) == "None" => Value::NONE,
-            (Shape::Option(inner), _) => match self.encode(*inner, field(value, 0))? {
-                nested if matches!(self[*inner].shape, Shape::Option(_)) => {
+            (Shape::Option(inner), _) => match self.value(*inner, field(value, 0))? {
+                nested if matches!(self.forms[*inner].shape, Shape::Option(_)) => {
                     Value::Tuple(Some("Some".into()), vec![nested])
                 }
                 plain => plain,
@@ -79,13 +122,13 @@ impl Forms {
                 Value::List(items)
             }
             (Shape::Map(key, item), ReflectRef::Map(map)) => {
-                let entry = |(name, value)| self.encode(*key, name).zip(self.encode(*item, value));
+                let entry = |(name, value)| self.value(*key, name).zip(self.value(*item, value));
                 let mut entries: Vec<_> = map.iter().map(entry).collect::<Option<_>>()?;
                 entries.sort_by_cached_key(|(key, _)| key.to_string());
                 Value::Map(entries)
             }
             (Shape::StandIn(stand_in), _) => {
-                self.encode(stand_in.form, &*(stand_in.written)(value)?)?
+                self.value(stand_in.form, &*(stand_in.written)(value)?)?
             }
             (Shape::Serde(_, serialize), _) => {
                 let value = serialize.get_serializable(value.try_as_reflect()?);
@@ -100,7 +143,7 @@ impl Forms {
         form: FormId,
         items: impl Iterator<Item = &'v dyn PartialReflect>,
     ) -> Option<Vec<Value>> {
-        items.map(|item| self.encode(form, item)).collect()
+        items.map(|item| self.value(form, item)).collect()
     }
 
     fn fields(
@@ -109,7 +152,24 @@ impl Forms {
         value: &dyn PartialReflect,
     ) -> impl Iterator<Item = (&'static str, Option<Value>)> {
         let fields = record.fields.iter().enumerate();
-        fields.map(move |(index, part)| (part.name, self.encode(part.form, field(value, index))))
+        fields.filter_map(move |(index, part)| {
+            let (value, blank) = (field(value, index), || self.forms.blank(part.form));
+            let is_left_out = match self.detail {
+                Detail::Whole => false,
+                Detail::Saved => part.is_unsaved(),
+                Detail::Brief => {
+                    blank().and_then(|blank| blank.reflect_partial_eq(value)) == Some(true)
+                }
+            };
+            match record.style {
+                _ if !is_left_out => Some((part.name, self.value(part.form, value))),
+                Style::Named => None,
+                _ => Some((
+                    part.name,
+                    blank().and_then(|blank| self.value(part.form, &*blank)),
+                )),
+            }
+        })
     }
 
     fn record(
@@ -118,7 +178,7 @@ impl Forms {
         record: &Record,
         value: &dyn PartialReflect,
     ) -> Option<Value> {
-        if let Some(inner) = self.inlined(record) {
+        if let Some(inner) = self.forms.inlined(record) {
             return self.record(name, inner, field(value, 0));
         }
         let (name, fields) = (name.map(Into::into), self.fields(record, value));

@@ -93,6 +93,13 @@ pub(super) struct Field {
     pub attributes: Option<&'static CustomAttributes>,
 }
 
+impl Field {
+    pub fn is_unsaved(&self) -> bool {
+        self.attributes
+            .is_some_and(|attributes| attributes.get::<super::Unsaved>().is_some())
+    }
+}
+
 impl Index<FormId> for Forms {
     type Output = Form;
 

@@ -9,6 +9,7 @@ mod discover;
 mod encode;
 mod form;
 mod leaf;
+mod saving;
 mod stand_in;
 
 use std::any::TypeId;
@@ -23,9 +24,12 @@ use foldhash::HashMap;
 use segue_format::{Reader, Result, Schema, Value};
 
 pub(crate) use self::decode::Findings;
-pub use self::discover::ReflectSaved;
+
+use self::encode::Detail;
 pub(crate) use self::form::Inline;
 use self::form::{FormId, Forms};
+pub(crate) use self::saving::Saving;
+pub use self::saving::{ReflectSaved, Unsaved};
 
 /// The component types that files can name: the built-in ones and the game's.
 #[derive(Clone)]
@@ -33,6 +37,7 @@ pub struct Types {
     forms: Forms,
     components: Vec<ComponentType>,
     by_name: HashMap<&'static str, ComponentIndex>,
+    by_type: HashMap<TypeId, ComponentIndex>,
     /// Names that cannot be used as things stand.
     refused: BTreeMap<&'static str, Refusal>,
     /// Data components that a schema describes, with every field at its default.
@@ -45,7 +50,7 @@ pub(crate) struct ComponentIndex(u32);
 
 impl ComponentIndex {
     /// The file's `Transform`, which is added first.
-    const PLACEMENT: Self = Self(0);
+    pub const PLACEMENT: Self = Self(0);
 }
 
 /// One type that files can name.
@@ -54,8 +59,7 @@ pub(crate) struct ComponentType {
     pub name: &'static str,
     /// How to reach it on an entity. The file's `Transform` has none: it lives as Bevy's.
     pub reflect: Option<ReflectComponent>,
-    /// Whether it is remembered on an entity whose file does not write it.
-    pub saved: bool,
+    pub saving: Saving,
     origin: Origin,
     form: FormId,
 }
@@ -73,6 +77,10 @@ enum Origin {
     /// The runtime's own, or its host's.
     Engine,
     Game,
+    /// One of the engine's that only saves need to name.
+    Unlisted,
+    /// No component at all, but a resource that saves hold.
+    Resource,
 }
 
 /// Bevy's components that the runtime itself puts on every entity.
@@ -82,9 +90,20 @@ impl Default for Types {
     /// The built-in components.
     fn default() -> Self {
         let mut types = Self::empty();
-        types.add::<crate::components::Placement>(None);
+        let placement = ComponentType {
+            name: "Transform",
+            reflect: None,
+            saving: Saving::IfWritten,
+            origin: Origin::Engine,
+            form: types.describe::<crate::components::Placement>(),
+        };
+        types.push(placement);
         crate::components::register(&mut types);
-        for built_in in &mut types.components {
+        for built_in in types
+            .components
+            .iter_mut()
+            .filter(|ty| ty.origin == Origin::Game)
+        {
             built_in.origin = Origin::Engine;
         }
         types
@@ -97,6 +116,7 @@ impl Types {
             forms: Forms::default(),
             components: Vec::new(),
             by_name: HashMap::default(),
+            by_type: HashMap::default(),
             refused: BTreeMap::new(),
             data_defaults: HashMap::default(),
         }
@@ -108,15 +128,6 @@ impl Types {
     ///
     /// If another type has that name already.
     pub fn register<T: Component + Reflect + TypePath + GetTypeRegistration + Default>(&mut self) {
-        self.add::<T>(Some(
-            <ReflectComponent as CreateTypeData<T>>::create_type_data(()),
-        ));
-    }
-
-    fn add<T: Reflect + TypePath + GetTypeRegistration + Default>(
-        &mut self,
-        reflect: Option<ReflectComponent>,
-    ) {
         let name = T::short_type_path();
         let form = self.describe::<T>();
         let known = self.index_of(name).map(|index| self.get(index).form);
@@ -129,18 +140,21 @@ impl Types {
              and #[type_name = \"…\"]",
             T::type_path(),
         );
-        self.push(ComponentType {
-            name,
-            reflect,
-            saved: true,
-            origin: Origin::Game,
-            form,
-        });
+        let component =
+            self.examine_type::<T>(name, Origin::Game, Saving::of(self.forms[form].info, true));
+        self.push(component);
     }
 
     fn push(&mut self, component: ComponentType) {
         let index = ComponentIndex(self.components.len() as u32);
-        self.by_name.insert(component.name, index);
+        if component.origin != Origin::Resource {
+            self.by_name.insert(component.name, index);
+            self.by_type.extend(
+                self.forms[component.form]
+                    .info
+                    .map(|info| (info.type_id(), index)),
+            );
+        }
         self.components.push(component);
     }
 
@@ -177,6 +191,17 @@ impl Types {
         }
     }
 
+    /// A value of a type that is not a component, without the fields that are at their defaults.
+    pub(crate) fn brief<T: Reflect + TypePath + GetTypeRegistration + Default>(value: &T) -> Value {
+        let mut types = Self::empty();
+        let form = types.describe::<T>();
+        types
+            .forms
+            .encoder(Detail::Brief)
+            .value(form, value)
+            .unwrap_or_default()
+    }
+
     /// Gives the fields that data components leave out the defaults that `schema` has for them, as
     /// their Rust types would.
     pub fn assume_defaults(&mut self, schema: &Schema) {
@@ -211,15 +236,29 @@ impl Types {
         &self.components[index.0 as usize]
     }
 
+    fn indexed(&self) -> impl Iterator<Item = (ComponentIndex, &ComponentType)> {
+        (0..).map(ComponentIndex).zip(&self.components)
+    }
+
     pub(crate) fn all(&self) -> &[ComponentType] {
         &self.components
     }
 
+    /// The names of the components that the editor offers.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let listed = self
+            .components
+            .iter()
+            .filter(|ty| matches!(ty.origin, Origin::Engine | Origin::Game));
+        listed.map(|ty| ty.name)
+    }
+
     /// Copies of an entity's components that are not its engine's to derive.
     pub(crate) fn portable(&self, entity: EntityRef) -> Vec<(&ReflectComponent, Box<dyn Reflect>)> {
-        let types = (0..).map(ComponentIndex).zip(&self.components);
-        types
-            .filter(|(_, ty)| ty.saved || ty.origin == Origin::Game)
+        self.indexed()
+            .filter(|(_, ty)| {
+                ty.origin == Origin::Game || matches!(ty.saving, Saving::If(test) if test(entity))
+            })
             .filter_map(|(index, ty)| {
                 let reflect = ty.reflect.as_ref()?;
                 Some((reflect, self.copy(index, reflect.reflect(entity)?)))

@@ -7,11 +7,12 @@ use segue::format::TextFile;
 use segue::script::Script;
 
 use crate::game::{outcome, project};
+use crate::typed::typed;
 
 /// Plays every script in a folder of a project, and returns how many there were.
-fn play_all(project: &str, folder: &str) -> usize {
+fn play_all(project: &str, folder: &str, with_types: fn(Segue) -> Segue) -> usize {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(project);
-    let segue = Segue::open(&root).unwrap();
+    let segue = with_types(Segue::open(&root).unwrap());
     let play = |entry: std::io::Result<std::fs::DirEntry>| {
         let path = entry.unwrap().path();
         let file = TextFile::new(
@@ -26,15 +27,24 @@ fn play_all(project: &str, folder: &str) -> usize {
 }
 
 #[test]
-fn the_conformance_scripts_pass() {
-    let counts = ["basics", "lifecycle", "persistence", "prefabs"]
-        .map(|folder| play_all("tests/conformance", &format!("tests/{folder}")));
-    assert_eq!(counts, [9, 20, 4, 2]);
+fn the_conformance_scripts_pass_with_data_and_with_rust_types() {
+    for with_types in [|segue| segue, typed] {
+        let counts = [
+            "basics",
+            "lifecycle",
+            "persistence",
+            "prefabs",
+            "reload",
+            "streaming",
+        ]
+        .map(|folder| play_all("tests/conformance", &format!("tests/{folder}"), with_types));
+        assert_eq!(counts, [9, 20, 8, 2, 3, 2]);
+    }
 }
 
 #[test]
 fn the_samples_script_passes() {
-    assert_eq!(play_all("../scenes", "tests"), 1);
+    assert_eq!(play_all("../scenes", "tests", |segue| segue), 1);
 }
 
 #[test]

@@ -6,7 +6,9 @@ use bevy_ecs::system::ScheduleSystem;
 use segue::format::{Project, TextFile};
 use segue::script::{Run, Script};
 use segue::source::{Memory, Source};
-use segue::{Action, Handle, Segue};
+use segue::{Action, EventKind, Handle, Id, Keep, Owner, Scene, Segue};
+
+use crate::typed::typed;
 
 const PROJECT: &str = r##"(
     start: "a",
@@ -148,4 +150,88 @@ pub fn note(word: &'static str) -> impl Fn(&mut World) {
             .0
             .push(word.to_owned())
     }
+}
+
+/// Plays these steps with the components as data, and again with Rust types for them.
+#[track_caller]
+pub fn play_both(files: &[(&str, &str)], steps: &str) {
+    assert_eq!(outcome(&project(files), steps), Ok(()), "as data");
+    assert_eq!(outcome(&typed(project(files)), steps), Ok(()), "typed");
+}
+
+pub fn launch_typed(files: &[(&str, &str)]) -> Run {
+    Run::launch(&typed(project(files))).unwrap()
+}
+
+/// An entity's component, as a file would write it.
+#[track_caller]
+pub fn shown(run: &Run, address: &str, component: &str) -> String {
+    let value = segue::live::component(&run.world, entity(run, address), component);
+    value.map_or("none".to_owned(), |value| value.to_string())
+}
+
+/// The messages of the events of this kind, since the last call.
+pub fn complaints(run: &mut Run, kind: EventKind) -> Vec<String> {
+    let events = run.events.drain(..).filter(|event| event.kind == kind);
+    events
+        .map(|event| event.failure.unwrap().to_string())
+        .collect()
+}
+
+/// A line for each entity that has an id, in no order that depends on the run: its owner, its parent,
+/// its flags, its name and its components.
+pub fn census(world: &World) -> Vec<String> {
+    let id = |entity| {
+        world
+            .get(entity)
+            .map_or("-".to_owned(), |Id(id)| id.to_string())
+    };
+    let line = |entity: EntityRef| {
+        let scene = world.get::<Scene>(entity.get::<Owner>()?.0)?;
+        let owner = scene.name().map_or("kept".to_owned(), |name| {
+            format!("{name}@{}", scene.level())
+        });
+        let parent = entity
+            .get::<ChildOf>()
+            .map_or("-".to_owned(), |parent| id(parent.parent()));
+        let mut components = segue::live::components(world, entity.id());
+        for component in components
+            .iter_mut()
+            .filter(|component| component.items().is_empty())
+        {
+            component.fields_mut().sort_by(|a, b| a.0.cmp(&b.0));
+        }
+        let mut components: Vec<_> = components.iter().map(ToString::to_string).collect();
+        components.sort();
+        let (keep, name) = (
+            entity.contains::<Keep>(),
+            entity.get::<Name>().map(Name::as_str),
+        );
+        Some(format!(
+            "{owner}:{} under {parent}, keep {keep}, {name:?} {}",
+            entity.get::<Id>()?.0,
+            components.join(" ")
+        ))
+    };
+    let mut lines: Vec<_> = world.iter_entities().filter_map(line).collect();
+    lines.sort();
+    lines
+}
+
+/// Says only how they differ.
+#[track_caller]
+pub fn assert_same(left: &[String], right: &[String], story: &str) {
+    let only = |ours: &[String], theirs: &[String]| {
+        ours.iter()
+            .filter(|line| !theirs.contains(line))
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    assert!(
+        left == right,
+        "{story}\nonly left:\n{}\nonly right:\n{}",
+        only(left, right),
+        only(right, left)
+    );
 }

@@ -59,8 +59,12 @@ fn a_new_parent_is_remembered_and_a_new_owner_counts_as_gone() {
         Some(&ChildOf(entity(&run, "shelf")))
     );
     assert_eq!(
-        ["box", "key"].map(|id| segue::find(&run.world, id)),
+        ["a:box", "a:key"].map(|id| segue::find(&run.world, id)),
         [None, None]
+    );
+    assert_eq!(
+        run.world.get(entity(&run, "key")),
+        Some(&ChildOf(entity(&run, "hero")))
     );
 }
 

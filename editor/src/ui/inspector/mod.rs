@@ -201,6 +201,24 @@ impl Subject<'_> {
                 });
             },
         );
+        let group = self.resolved.group(self.index);
+        if group.is_some() || self.node.persist == Some(Persist::Remember) {
+            labelled(
+                ui,
+                "group",
+                "Forget brings back all that are in a group, such as the enemies.",
+                false,
+                |ui| {
+                    if let Some(group) =
+                        literal::parsed(ui, "Entity group", group.unwrap_or_default(), |text| {
+                            Ok(text.to_owned())
+                        })
+                    {
+                        set("group", (!group.is_empty()).then(|| group.as_str().into()));
+                    }
+                },
+            );
+        }
     }
 
     fn component(&self, ui: &mut Ui, context: &mut Context, old: &Value) {

@@ -30,6 +30,12 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, header: &Value) {
             "Used on entering when the request names none.",
         ),
         (
+            "checkpoint",
+            Type::Bool,
+            Value::Bool(false),
+            "Save to the slot \"checkpoint\" just before a Go to another scene.",
+        ),
+        (
             "with",
             Type::List(Box::new(text(Meaning::Scene))),
             Value::List(Vec::new()),

@@ -53,7 +53,7 @@ pub(super) fn paint(painter: &Painter, editor: &Editor, viewport: Viewport) {
             let color = match outline.kind {
                 OutlineKind::Sensor => theme::SENSOR,
                 OutlineKind::Solid => theme::SOLID,
-                OutlineKind::Edge => theme::AREA,
+                OutlineKind::Edge | OutlineKind::Room => theme::AREA,
                 _ => theme::TEXT_STRONG,
             };
             trace(painter, viewport, outline, Stroke::new(1.0, color));

@@ -38,9 +38,16 @@ fn play_all(project: &'static str, folder: &str) -> usize {
 
 #[test]
 fn the_conformance_scripts_pass() {
-    let counts = ["basics", "lifecycle", "persistence", "prefabs"]
-        .map(|folder| play_all("runtime/tests/conformance", &format!("tests/{folder}")));
-    assert_eq!(counts, [9, 20, 4, 2]);
+    let counts = [
+        "basics",
+        "lifecycle",
+        "persistence",
+        "prefabs",
+        "reload",
+        "streaming",
+    ]
+    .map(|folder| play_all("runtime/tests/conformance", &format!("tests/{folder}")));
+    assert_eq!(counts, [9, 20, 8, 2, 3, 2]);
 }
 
 #[test]

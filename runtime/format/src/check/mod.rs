@@ -10,7 +10,7 @@ use std::sync::Arc;
 use self::types::{Mention, TypeCheck};
 use crate::names::{Address, EntityId, FileName};
 use crate::outline::{Outline, Persist};
-use crate::prefab::Resolved;
+use crate::prefab::{Node, Resolved};
 use crate::problem::{Cause, Error, Noun, Problem, Severity, nearest, suggestible};
 use crate::project::Project;
 use crate::schema::{Meaning, Schema};
@@ -47,7 +47,7 @@ pub fn check(
         });
         problems.extend(read.err());
     }
-    let checker = Checker::new(
+    let mut checker = Checker::new(
         contents,
         project.as_ref().map(|(project, _)| project),
         &outlines,
@@ -56,8 +56,14 @@ pub fn check(
     problems.extend(project.iter().flat_map(|(_, file)| {
         file.locate_all(project::errors(file, &|scene| checker.scene(scene)))
     }));
-    for resolved in checker.resolved.values() {
-        problems.extend(checker.file(resolved, schema));
+    let walked: Vec<_> = checker
+        .resolved
+        .values()
+        .map(|file| TypeCheck::of(file.outline(), schema))
+        .collect();
+    checker.admit_carried(&walked);
+    for (resolved, types) in checker.resolved.values().zip(walked) {
+        problems.extend(checker.file(resolved, types));
     }
     problems.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
     problems.dedup_by(|a, b| (&a.file, a.span, &a.cause) == (&b.file, b.span, &b.cause));
@@ -83,7 +89,7 @@ struct Checker<'a> {
     /// Absent if the project file is broken. What depends on it is then given the benefit of doubt.
     project: Option<&'a Project>,
     resolved: BTreeMap<FileName, Resolved>,
-    /// The ids that some scene keeps, and those inside them.
+    /// The ids that may turn up in any scene: those that one keeps or carries, and those inside them.
     kept: BTreeSet<EntityId>,
     try_asset: &'a dyn Fn(&FileName) -> Result<(), Cause>,
     tried: RefCell<BTreeMap<FileName, Result<(), Cause>>>,
@@ -105,9 +111,9 @@ impl<'a> Checker<'a> {
         let resolved: BTreeMap<_, _> = outlines.iter().map(resolve).collect();
         let mut kept = BTreeSet::new();
         for scene in resolved.values().filter(|file| !file.outline().is_prefab()) {
-            let keeps = scene.at_or_under(|_, node| node.persist == Some(Persist::Keep));
-            let ids = scene.nodes().keys().zip(keeps).filter(|(_, keeps)| *keeps);
-            kept.extend(ids.map(|(id, _)| id.clone()));
+            kept.extend(ids_at_or_under(scene, |_, node| {
+                node.persist == Some(Persist::Keep)
+            }));
         }
         Self {
             contents,
@@ -120,12 +126,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn file(&self, resolved: &Resolved, schema: &Schema) -> Vec<Problem> {
-        let outline = resolved.outline();
-        let mut types = TypeCheck::new(schema);
-        for component in &outline.components {
-            types.component(outline.reader(component.span));
+    /// `walked` has one for each file.
+    fn admit_carried(&mut self, walked: &[TypeCheck]) {
+        for (file, types) in self.resolved.values().zip(walked) {
+            let carried = types.mentions.iter().filter(|mention| mention.is_carried);
+            let carried: BTreeSet<_> = carried
+                .filter_map(|mention| file.nodes().get_index_of(&Address::from(&*mention.text).id))
+                .collect();
+            self.kept
+                .extend(ids_at_or_under(file, |index, _| carried.contains(&index)));
         }
+    }
+
+    fn file(&self, resolved: &Resolved, types: TypeCheck) -> Vec<Problem> {
+        let outline = resolved.outline();
         let TypeCheck {
             mut errors,
             mentions,
@@ -269,6 +283,14 @@ impl<'a> Checker<'a> {
             _ => Ok(()),
         }
     }
+}
+
+fn ids_at_or_under(
+    file: &Resolved,
+    test: impl Fn(usize, &Node) -> bool,
+) -> impl Iterator<Item = EntityId> {
+    let ids = file.nodes().keys().zip(file.at_or_under(test));
+    ids.filter(|(_, passes)| *passes).map(|(id, _)| id.clone())
 }
 
 fn among<'a>(

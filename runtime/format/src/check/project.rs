@@ -7,7 +7,7 @@ use crate::problem::{Cause, Error, Noun, Result};
 use crate::syntax::{Bracket, Reader};
 use crate::text::TextFile;
 
-const FIELDS: [&str; 8] = [
+const FIELDS: [&str; 10] = [
     "version",
     "name",
     "start",
@@ -16,6 +16,8 @@ const FIELDS: [&str; 8] = [
     "inputs",
     "transitions",
     "run",
+    "save_folder",
+    "renames",
 ];
 
 type Exists<'a> = &'a dyn Fn(&str) -> Result<(), Cause>;

@@ -1,6 +1,7 @@
 //! Checks a component against the schema, and notes what it refers to.
 
 use crate::color::Color;
+use crate::outline::Outline;
 use crate::problem::{Cause, Error, Result};
 use crate::schema::{Definition, Meaning, Record, Schema, Type};
 use crate::syntax::{Bracket, Reader, Span};
@@ -13,6 +14,8 @@ pub(super) struct Mention {
     pub span: Span,
     /// For an arrival point, the scene that it must be in.
     pub scene: Option<String>,
+    /// Whether it is in a request's `carry`.
+    pub is_carried: bool,
 }
 
 /// Walks components as their types describe them.
@@ -29,6 +32,15 @@ impl<'a> TypeCheck<'a> {
             errors: Vec::new(),
             mentions: Vec::new(),
         }
+    }
+
+    /// Having checked every component of a file.
+    pub fn of(outline: &Outline, schema: &'a Schema) -> Self {
+        let mut types = Self::new(schema);
+        for component in &outline.components {
+            types.component(outline.reader(component.span));
+        }
+        types
     }
 
     /// Checks the component at the reader.
@@ -86,6 +98,7 @@ impl<'a> TypeCheck<'a> {
                     text,
                     span,
                     scene: None,
+                    is_carried: false,
                 });
                 Ok(())
             }
@@ -150,8 +163,16 @@ impl<'a> TypeCheck<'a> {
             .iter()
             .filter_map(|field| field.name.as_deref());
         let start = reader.start();
-        let field =
-            |reader: &mut Reader, index: usize| self.value(reader, &record.fields[index].ty);
+        let field = |reader: &mut Reader, index: usize| {
+            let (field, first) = (&record.fields[index], self.mentions.len());
+            let read = self.value(reader, &field.ty);
+            if field.name.as_deref() == Some("carry") {
+                self.mentions[first..]
+                    .iter_mut()
+                    .for_each(|mention| mention.is_carried = true);
+            }
+            read
+        };
         let read = reader.fields(&record.name, names, &mut unknown, field);
         // A component's fields may come from a prefab. Nothing fills in an action's.
         let needs_scene = exact

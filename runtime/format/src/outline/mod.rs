@@ -5,6 +5,7 @@ mod parallel;
 mod read;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bevy_reflect::prelude::*;
 use smol_str::SmolStr;
@@ -48,6 +49,8 @@ pub struct Header {
     pub clock: Pace,
     /// Used on entering when the request names none.
     pub transition: Option<Spanned<TransitionName>>,
+    /// Whether the game is saved to the slot "checkpoint" just before a `Go` to another scene.
+    pub checkpoint: bool,
     /// The components of the scene itself.
     pub state: Range<u32>,
 }
@@ -97,6 +100,8 @@ pub struct Entry {
     pub parent: Option<Span>,
     /// Its persistence flag.
     pub persist: Option<Persist>,
+    /// What `Forget` knows it by. Few have one, so the pointer is a thin one.
+    pub group: Option<Arc<SmolStr>>,
     /// Its part of [`Outline::components`].
     pub components: Range<u32>,
     /// What it does with prefabs, if anything.

@@ -1,6 +1,7 @@
 //! Reads an [`Outline`] from text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Entry, Instance, Outline, Persist, Written};
 use crate::color::Color;
@@ -17,6 +18,7 @@ const SCENE_FIELDS: &[&str] = &[
     "preload",
     "needs",
     "transition",
+    "checkpoint",
     "clock",
     "state",
     "entities",
@@ -61,6 +63,7 @@ impl Outline {
                 "version" => read_version(reader)?,
                 "background" => header.background = optional(reader, Color::read)?,
                 "overlay" => header.overlay = reader.bool()?,
+                "checkpoint" => header.checkpoint = reader.bool()?,
                 "with" => header.with = list(reader, name)?,
                 "preload" => header.preload = list(reader, name)?,
                 "needs" => header.needs = list(reader, name)?,
@@ -129,7 +132,7 @@ impl Outline {
             match field {
                 "name" => entry.name = optional(reader, name)?.map(|name| name.value),
                 "parent" => entry.parent = optional(reader, string)?,
-                "group" => _ = optional(reader, string)?,
+                "group" => entry.group = optional(reader, name)?.map(|group| Arc::new(group.value)),
                 "persist" => entry.persist = optional(reader, persist)?,
                 "components" => entry.components = outline.component_list(reader)?,
                 "prefab" => entry.instance().prefab = optional(reader, name)?,
@@ -211,6 +214,7 @@ impl Entry {
             name: None,
             parent: None,
             persist: None,
+            group: None,
             components: 0..0,
             instance: None,
         }

@@ -83,6 +83,7 @@ impl Expander<'_> {
         self.overlay(&mut root, entry, depth);
         let in_prefab = self.nodes.first().is_some_and(|(first, _)| first.is_root());
         (root.parent, root.is_instance) = (in_prefab.then_some(0), prefab.is_some());
+        root.file = self.files.len() as u32;
         let Some(index) = self.insert(id.clone(), root, entry.id.span) else {
             return;
         };
@@ -170,6 +171,7 @@ impl Expander<'_> {
         let outline = self.outline;
         node.name = entry.name.clone().or(node.name.take());
         node.persist = entry.persist.or(node.persist);
+        node.group = entry.group.clone().or(node.group.take());
         let removed = entry
             .instance
             .as_ref()

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use smol_str::SmolStr;
 
-use crate::names::{Address, EntityId, PrefabName};
+use crate::names::{Address, EntityId, FileName, PrefabName};
 use crate::outline::{Outline, Persist};
 use crate::problem::{Problem, Result};
 use crate::syntax::{Reader, Span};
@@ -55,6 +55,9 @@ pub struct Node {
     /// Whether it is the root of a prefab instance.
     pub is_instance: bool,
     name: Option<SmolStr>,
+    group: Option<Arc<SmolStr>>,
+    /// The file that gives it the last part of its id.
+    file: u32,
     components: Range<u32>,
 }
 
@@ -126,6 +129,29 @@ impl Resolved {
         node.name.as_deref().unwrap_or_else(unnamed)
     }
 
+    /// An entity's `group`, or else that of its nearest ancestor that has one.
+    pub fn group(&self, index: usize) -> Option<&str> {
+        self.lineage(index)
+            .find_map(|index| Some(self.nodes()[index].group.as_ref()?.as_str()))
+    }
+
+    /// An entity's index, and then those of its ancestors.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| {
+            Some(self.nodes()[index].parent? as usize)
+        })
+    }
+
+    /// The prefab that writes each part of an id after the first.
+    pub fn via(&self, id: &str) -> Vec<PrefabName> {
+        let ends = id.match_indices('/').map(|(end, _)| end).chain([id.len()]);
+        let nodes = ends.skip(1).filter_map(|end| self.nodes().get(&id[..end]));
+        let files = nodes.filter_map(|node| {
+            FileName::from_path(&self.files[node.file as usize].outline.file.path)
+        });
+        files.map(|file| file.name().into()).collect()
+    }
+
     /// The top layer of each of an entity's components.
     #[inline]
     pub fn components(&self, node: &Node) -> &[u32] {
@@ -173,6 +199,13 @@ impl Resolved {
         let mut stack: Vec<_> = indexes.map(|index| self.layers[index as usize]).collect();
         stack.reverse();
         stack
+    }
+
+    /// The text of the layer `top` and of each below it, outermost first.
+    pub fn texts(&self, top: u32) -> impl Iterator<Item = &str> {
+        let layer = |index: u32| self.layers[index as usize];
+        let layers = std::iter::successors(Some(layer(top)), move |above| above.below.map(layer));
+        layers.map(|layer| &self.file_of(layer).file.text[self.span_of(layer).range()])
     }
 
     /// The component whose top layer is `top`, merged without knowing its type.

@@ -68,6 +68,8 @@ pub enum Cause {
         address: String,
         nearest: Option<SmolStr>,
     },
+    #[error("what is stored of \"{of}\" is skipped: {reason}")]
+    Misfit { of: String, reason: String },
     #[error("this file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)]
     TooLarge,
     #[error(
@@ -94,6 +96,7 @@ pub enum Noun {
     Sound,
     Font,
     File,
+    Save,
     Transition,
     Key,
     Component,
@@ -178,6 +181,7 @@ impl Cause {
             }
             | Self::NearComponent { .. }
             | Self::OutOfRange { .. }
+            | Self::Misfit { .. }
             | Self::UnboundAddress { .. }
             | Self::OrphanOverride { .. } => Severity::Warning,
             _ => Severity::Error,
@@ -201,6 +205,7 @@ impl Cause {
             Self::NearComponent { .. } => "unknown-component",
             Self::OutOfRange { .. } => "out-of-range",
             Self::BadId(_) => "bad-id",
+            Self::Misfit { .. } => "misfit",
             Self::BadPath { .. } => "bad-path",
             Self::OrphanOverride { .. } => "orphan-override",
             Self::UnboundAddress { .. } => "unbound-address",

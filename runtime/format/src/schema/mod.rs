@@ -2,6 +2,7 @@
 //! the checks.
 
 mod file;
+mod texts;
 
 use std::ops::RangeInclusive;
 

@@ -215,6 +215,45 @@ impl Value {
             .filter(|changed| !changed.fields().is_empty())
     }
 
+    /// Does to this component what was done to `old` to make `new`, field by field as an
+    /// [overlay](Self::overlay) goes, and leaves the rest as it is.
+    ///
+    /// ```
+    /// # use segue_format::Value;
+    /// let mut live: Value = "Orc(hp: 1, gold: 5, boss: true)".parse()?;
+    /// live.follow(&"Orc(hp: 9, gold: 5, boss: true)".parse()?, &"Orc(hp: 9, gold: 50)".parse()?);
+    /// assert_eq!(live.to_string(), "Orc(hp: 1, gold: 50)");
+    /// # Ok::<(), segue_format::Error>(())
+    /// ```
+    pub fn follow(&mut self, old: &Value, new: &Value) {
+        let has_fields = |value: &Value| matches!(value, Self::Name(_) | Self::Struct(..));
+        if *self == *old || ![&*self, old, new].into_iter().all(has_fields) {
+            return self.clone_from(new);
+        }
+        for (name, _) in old
+            .fields()
+            .iter()
+            .filter(|(name, _)| new.field(name).is_none())
+        {
+            self.remove_field(name);
+        }
+        for (name, new) in new
+            .fields()
+            .iter()
+            .filter(|(name, new)| old.field(name) != Some(new))
+        {
+            let is_group = |value: &Value| matches!(value, Self::Struct(None, _));
+            match (self.field_mut(name), old.field(name)) {
+                (own, Some(old))
+                    if [&*own, old, new].into_iter().all(is_group) && !own.fields().is_empty() =>
+                {
+                    own.follow(old, new)
+                }
+                (own, _) => own.clone_from(new),
+            }
+        }
+    }
+
     fn merge_fields(&mut self, fields: &[(SmolStr, Value)]) {
         for (name, over) in fields {
             self.field_mut(name).merge(over);

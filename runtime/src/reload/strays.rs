@@ -1,0 +1,185 @@
+//! Brings the strays that a file wrote up to date with it, live or stored.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use foldhash::HashMap;
+use segue_format::{EntityId, FileName};
+
+use super::amendment::Amendment;
+use crate::directory::Directory;
+use crate::load::{Loader, Ready};
+use crate::persist::{self, Authored, Birthplace, Library, Memories, Origin, Outcome, Stray};
+use crate::scene::Owner;
+use crate::spawn;
+
+fn live(world: &mut World) -> Vec<(Entity, Origin)> {
+    let all = |strays: Query<(Entity, &Origin), Allow<Disabled>>| {
+        Vec::from_iter(
+            strays
+                .iter()
+                .map(|(entity, origin)| (entity, origin.clone())),
+        )
+    };
+    world
+        .run_system_cached(all)
+        .expect("a query is always valid")
+}
+
+/// The files that wrote strays, and that are stale as of those strays' editions.
+pub(super) fn sources(
+    world: &mut World,
+    is_stale: impl Fn(&FileName, u64) -> bool,
+) -> BTreeSet<FileName> {
+    let live = live(world);
+    let stored = world
+        .resource::<Memories>()
+        .0
+        .values()
+        .flat_map(|memory| &memory.strays)
+        .filter_map(|stray| stray.authored.as_ref());
+    let all = live
+        .iter()
+        .map(|(_, origin)| &origin.authored)
+        .chain(stored);
+    let editions: BTreeSet<_> = all
+        .map(|authored| (authored.birthplace.file(), authored.edition))
+        .collect();
+    editions
+        .into_iter()
+        .filter(|(file, edition)| is_stale(file, *edition))
+        .map(|(file, _)| file)
+        .collect()
+}
+
+pub(super) fn apply(world: &mut World, file: FileName, ready: &Ready) {
+    let types = world.resource::<Loader>().shelf.types.clone();
+    let mut library = Library::new(
+        &types,
+        HashMap::from_iter([(file, Some(ready.template.clone()))]),
+    );
+    refit_stored(world, &mut library);
+
+    let mut strays = live(world);
+    strays.retain(|(_, origin)| library.covers(&origin.authored.birthplace));
+    // An instance's entities together, since the library builds one instance at a time.
+    strays.sort_by(|(_, a), (_, b)| a.authored.id.cmp(&b.authored.id));
+    let mut kin = Kin(strays
+        .iter()
+        .map(|(entity, origin)| (origin.authored.id.clone(), *entity))
+        .collect());
+    let (mut amended, mut deleted) = (Vec::new(), Vec::new());
+    for (
+        entity,
+        Origin {
+            authored: old,
+            offset,
+        },
+    ) in strays
+    {
+        let Some(new) = library.find(&old.birthplace, &old.id) else {
+            deleted.push(entity);
+            continue;
+        };
+        for child in new
+            .children
+            .iter()
+            .filter(|child| !old.children.contains(child))
+        {
+            kin.grow(world, entity, &old.birthplace, child, &mut library);
+        }
+        let amendment = Amendment::between(&old, &new, &types);
+        if let Ok(mut live) = world.get_entity_mut(entity) {
+            live.insert(Origin {
+                authored: new.clone(),
+                offset,
+            });
+            let was_root = amendment.detach(world, entity);
+            amended.push((entity, new, amendment, was_root, offset));
+        }
+    }
+    for (entity, new, amendment, was_root, offset) in amended {
+        amendment.apply(world, entity, kin.parent_of(world, &new), was_root, offset);
+    }
+    deleted
+        .into_iter()
+        .for_each(|entity| spawn::despawn_tree(world, entity));
+}
+
+fn refit_stored(world: &mut World, library: &mut Library) {
+    world.resource_scope(|world, mut memories: Mut<Memories>| {
+        let misfits = &mut world.resource_mut::<Outcome>().into_inner().misfits;
+        for (scene, memory) in &mut memories.0 {
+            if memory
+                .strays
+                .iter()
+                .filter_map(|stray| stray.from.as_ref())
+                .any(|from| library.covers(from))
+            {
+                persist::refit(&mut Arc::make_mut(memory).strays, scene, library, misfits);
+            }
+        }
+    });
+}
+
+/// The live strays from one file.
+struct Kin(HashMap<EntityId, Entity>);
+
+impl Kin {
+    /// What the file calls `id`, among them or in its scene.
+    fn find(&self, world: &World, birthplace: &Birthplace, id: &EntityId) -> Option<Entity> {
+        self.0
+            .get(id)
+            .copied()
+            .filter(|&entity| world.entities().contains_spawned(entity))
+            .or_else(|| {
+                let (Birthplace::Scene(name), directory) =
+                    (birthplace, world.resource::<Directory>())
+                else {
+                    return None;
+                };
+                directory.inside(world.entities(), directory.named(name, None)?, id)
+            })
+    }
+
+    fn parent_of(&self, world: &World, authored: &Authored) -> Option<Entity> {
+        self.find(world, &authored.birthplace, authored.parent.as_ref()?)
+    }
+
+    /// Spawns a child that the file has gained, and all under it, but for those that are alive.
+    fn grow(
+        &mut self,
+        world: &mut World,
+        parent: Entity,
+        birthplace: &Birthplace,
+        child: &EntityId,
+        library: &mut Library,
+    ) {
+        let mut open = vec![(parent, child.clone())];
+        while let Some((parent, id)) = open.pop() {
+            let new = library
+                .find(birthplace, &id)
+                .filter(|_| self.find(world, birthplace, &id).is_none());
+            let Some((new, &Owner(owner))) = new.zip(world.get(parent)) else {
+                continue;
+            };
+            let entity = spawn::strays(
+                world,
+                &[Stray::unchanged(new.clone(), 0)],
+                owner,
+                Some(parent),
+            )[0];
+            persist::reconsider(&mut world.into(), entity);
+            self.0.insert(id, entity);
+            open.extend(
+                new.children
+                    .iter()
+                    .rev()
+                    .map(|child| (entity, child.clone())),
+            );
+        }
+    }
+}
