@@ -115,6 +115,10 @@ pub use types::{ReflectSaved, Types, Unsaved};
 #[doc = include_str!("../../docs/runtime.md")]
 struct Manual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/state.md")]
+struct StateManual;
+
 /// What most games need. None of these names is in Bevy's prelude.
 pub mod prelude {
     pub use crate::conditions::*;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use segue::source::Folder;
+
 use segue::{EventKind, Failure, Segue};
 
 use crate::preview::Preview;
@@ -22,9 +22,14 @@ pub(super) struct Play {
 
 impl Play {
     pub fn run(self) -> Result<ExitCode> {
-        let root = super::project_root(&self.project);
-        let (mut segue, (_, folder)) = (Segue::watch(&root)?, Folder::open(&root)?);
-        segue.effects.fades_for_unknown = true;
+        let (mut segue, folder) = super::open(&self.project)?;
+        match Segue::watch(folder.root()) {
+            Ok(mut watched) => {
+                watched.effects = segue.effects;
+                segue = watched;
+            }
+            Err(problem) => eprintln!("warning: edits will not be reloaded: {}", problem.cause),
+        }
         let scene = self.scene.as_deref().or(segue.project.start.as_deref());
         let scene =
             scene.context("project.ron names no `start` scene; give it one, or use --scene")?;

@@ -414,3 +414,35 @@ fn a_schema_file_has_a_games_components_checked_set_and_tested_with_their_defaul
     project.write("schema.ron", &schema.replace("Within", "Withn"));
     assert_says(run(&["check"]), 1, "schema.ron:2:");
 }
+
+#[test]
+fn check_says_what_of_a_save_no_longer_fits() {
+    let old = repository().join("runtime/tests/saves/1");
+    assert_says(
+        segue(&old, &["check", "--save", "old.save.ron"]),
+        0,
+        "0 errors, 0 warnings",
+    );
+    let project = Project::with("()");
+    let save = r#"(version: 1, stack: [(scene: "a", memory: (entities: [(id: "gem", destroyed: true)]))])"#;
+    project.write("one.save.ron", save);
+    let check = || segue(&project.root, &["check", "--save", "one.save.ron"]);
+    assert_says(
+        check(),
+        0,
+        "\"a:gem\" is skipped: its scene does not have it any more\n --> one.save.ron:1:60",
+    );
+    project.write("one.save.ron", &save[..40]);
+    assert_says(check(), 1, "one.save.ron:1:");
+}
+
+#[test]
+fn check_knows_what_is_carried_and_warns_of_a_room_that_is_streamed_twice() {
+    let project = Project::with(
+        r#"(entities: {"pet": (components: [Timer(actions: [Go(scene: "b", carry: ["pet"]), Forget(group: "x")])])})"#,
+    );
+    let rooms = r#"(entities: {"1": (components: [Camera(follow: "pet"), Streamed(scene: "a")]), "2": (components: [Streamed(scene: "a")])})"#;
+    project.write("b.scene.ron", rooms);
+    assert_says(segue(&project.root, &["check"]), 0, "0 errors, 1 warning");
+    assert_says(segue(&project.root, &["check"]), 0, "is streamed twice");
+}

@@ -351,3 +351,24 @@ fn a_sound_can_be_dropped_in_and_the_clock_is_a_setting() {
         "{text}"
     );
 }
+
+#[test]
+fn an_edit_reaches_the_preview_even_while_it_is_paused_and_so_does_its_undo() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root.join("town.scene.ron"));
+    window.click("Play");
+    window.until("the town arrived", |window| window.stack().contains("town"));
+    window.click("Pause");
+    let house_is_at = |x: f32| {
+        move |window: &Window| {
+            let world = window.0.state().preview().unwrap().world();
+            segue::components::world_position(world, segue::find(world, "house").unwrap()).x == x
+        }
+    };
+    let house = window.middle_of("Scene view") + vec2(-160.0, -44.0);
+    window.drag(house, house + vec2(40.0, 0.0));
+    window.until("the house moved", house_is_at(-60.0));
+    assert!(window.shows("Reloaded(\"town\")"));
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.until("the house moved back", house_is_at(-80.0));
+}

@@ -6,6 +6,7 @@
 
 mod bevy;
 mod stage;
+mod state;
 
 use std::path::Path;
 use std::process::Command;
@@ -48,6 +49,7 @@ fn main() -> Result<()> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [flag, loader, folder] if flag == "--load" => load_once(loader, Path::new(folder)),
         [word, filter @ ..] if word == "stage" => stage::compare(&filter.join(" ")),
+        [word] if word == "state" => state::compare(),
         words => compare(words.first().map_or("", String::as_str)),
     }
 }

@@ -73,7 +73,7 @@ pub fn compare(filter: &str) -> Result<()> {
     Ok(())
 }
 
-fn time<T>(work: impl FnOnce() -> T) -> f64 {
+pub fn time<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     let result = black_box(work());
     let millis = start.elapsed().as_secs_f64() * 1e3;
@@ -82,7 +82,7 @@ fn time<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 /// Makes the requests in one frame, and runs until they have all been met.
-fn perform(world: &mut World, actions: impl IntoIterator<Item = Action>) {
+pub fn perform(world: &mut World, actions: impl IntoIterator<Item = Action>) {
     let mut stage = world.resource_mut::<Stage>();
     let requests: Vec<_> = actions
         .into_iter()

@@ -140,7 +140,9 @@ pub(crate) struct Unopened {
 impl Unopened {
     pub fn open(&self, world: &mut World) -> Result<Segue, Problem> {
         let (project, files) = Files::open(world.resource(), &self.plugin.folder)?;
-        let source = self.source(&project, files.clone());
+        let source: Arc<dyn Source> = Arc::new(files.clone());
+        #[cfg(feature = "hot-reload")]
+        let source = self.watched(source, &project);
         let mut segue = Segue::new(project, source);
         segue.saves = self.plugin.saves.clone().unwrap_or(segue.saves);
         for (name, effect) in &self.plugin.effects {
@@ -155,9 +157,9 @@ impl Unopened {
     }
 
     #[cfg(feature = "hot-reload")]
-    fn source(&self, project: &Project, files: Files) -> Arc<dyn Source> {
+    fn watched(&self, source: Arc<dyn Source>, project: &Project) -> Arc<dyn Source> {
         let watch = |root| {
-            segue::watch::Watched::new(files.clone(), segue::source::Folder::new(root, project))
+            segue::watch::Watched::new(source.clone(), segue::source::Folder::new(root, project))
         };
         match self.on_disk.as_deref().map(watch) {
             Some(Ok(watched)) => return Arc::new(watched),
@@ -166,12 +168,7 @@ impl Unopened {
                 warn!("edits will not be reloaded: the project is not in the default asset source")
             }
         }
-        Arc::new(files)
-    }
-
-    #[cfg(not(feature = "hot-reload"))]
-    fn source(&self, _: &Project, files: Files) -> Arc<dyn Source> {
-        Arc::new(files)
+        source
     }
 }
 

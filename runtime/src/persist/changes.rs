@@ -49,6 +49,9 @@ impl Changes {
             ..Self::default()
         };
         changes.note_place(types, &stance, parts.clone().find_map(Part::downcast_ref));
+        if label.is_none() && !live.contains::<Transform>() {
+            changes.removed.push("Transform".to_owned());
+        }
         let data = live.get::<Data>().map_or(&[][..], |data| &data.0);
         for part in parts.clone() {
             match part {
@@ -201,6 +204,11 @@ impl Changes {
             None => Some(value),
         };
         self.changed = self.changed.drain(..).filter_map(since).collect();
+    }
+
+    /// Whether it is of an entity that code spawned with no place.
+    pub fn is_placeless(&self) -> bool {
+        self.removed.iter().any(|name| name == "Transform")
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

@@ -184,7 +184,7 @@ fn follow_entities(world: &mut World, file: FileName, ready: &Ready, plans: Vec<
     }
     components::settle(world);
     persist::announce(world);
-    for (_, level) in applied {
+    for (_, level) in applied.into_iter().filter(|(plan, _)| plan.differs) {
         stage::announce(
             world,
             SceneEvent::new(EventKind::Reloaded, ready.name.clone()),

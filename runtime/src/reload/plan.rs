@@ -17,6 +17,8 @@ pub(super) struct Plan {
     /// By the new index.
     pub amendments: Vec<(usize, Amendment)>,
     pub state: Amendment,
+    /// Whether any text does. Saving what had been reloaded unsaved is no news.
+    pub differs: bool,
 }
 
 impl Plan {
@@ -28,6 +30,7 @@ impl Plan {
             deleted: Vec::new(),
             amendments: Vec::new(),
             state: Amendment::default(),
+            differs: false,
         }
     }
 
@@ -63,6 +66,9 @@ impl Plan {
                     .extend((!amendment.is_empty()).then_some((index, amendment)));
             }
         }
+        let [before_texts, after_texts] =
+            [old, new].map(|template| template.resolved.outlines().map(|outline| &outline.file));
+        self.differs = before_texts.ne(after_texts);
         self.deleted = (0..before.len()).filter(|&index| !stays[index]).collect();
         self.state = Amendment::of_components(old.state(), new.state(), types);
     }

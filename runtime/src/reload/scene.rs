@@ -10,9 +10,10 @@ use crate::adopt::{self, Claim};
 use crate::clock::Clock;
 use crate::deadline::Deadline;
 use crate::directory::{Directory, Listing, Slot};
+use crate::hide::set_hidden;
 use crate::load::Ready;
 use crate::persist::{Birthplace, Origin};
-use crate::scene::DrawOrder;
+use crate::scene::{Activity, DrawOrder, Members, Scene};
 use crate::spawn::{self, Fate, Site, Spawner};
 use crate::stage::{Action, Stage};
 
@@ -87,6 +88,11 @@ fn spawn_new(world: &mut World, plan: &Plan, ready: &Ready) -> Option<()> {
         };
     }
     spawner.advance(world, Deadline::default());
+    if world.get(plan.scene).map(Scene::activity) == Some(Activity::Hidden) {
+        Members::of(world, plan.scene)
+            .into_iter()
+            .for_each(|member| set_hidden(world, member, true));
+    }
     world
         .resource_mut::<Directory>()
         .of_mut(plan.scene)?

@@ -49,7 +49,9 @@ pub(crate) fn strays(
             None if stray.parent.is_empty() => transform.translation += offset.extend(0.0),
             None => {}
         }
-        parcel.push(transform);
+        if !stray.changes.is_placeless() {
+            parcel.push(transform);
+        }
         parcel.push(Owner(owner));
         label(&mut parcel, stray, name.is_none());
         if let Some(authored) = authored.cloned() {

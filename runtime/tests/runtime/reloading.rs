@@ -90,6 +90,28 @@ fn kept_carried_spawned_and_hidden_entities_are_reached_too() {
 }
 
 #[test]
+fn what_a_hidden_scene_gains_is_hidden_with_it() {
+    let mut run = launch_typed(&FILES);
+    perform(&mut run, Action::push("b"));
+    run.edit(
+        "a.scene.ron",
+        "\"orc\":",
+        "\"new\": (components: [Coin]), \"orc\":",
+    )
+    .unwrap();
+    for (action, seen) in [(Action::Emit(String::new()), 0), (Action::pop(), 1)] {
+        perform(&mut run, action);
+        assert_eq!(
+            run.world
+                .query::<&crate::typed::Coin>()
+                .iter(&run.world)
+                .count(),
+            seen
+        );
+    }
+}
+
+#[test]
 fn a_scene_that_was_loaded_before_the_edit_catches_up_on_arrival() {
     play_both(
         &FILES,

@@ -6,7 +6,7 @@ use segue::save::Store;
 use segue::script::Run;
 
 use crate::game::{
-    census, complaints, launch_typed, news, perform, play, play_both, project, shown,
+    assert_same, census, complaints, launch_typed, news, perform, play, play_both, project, shown,
 };
 use crate::typed::{Purse, typed};
 
@@ -374,9 +374,13 @@ fn a_save_of_version_1_opens_whole() {
         perform(&mut run, action);
         lines.extend(census(&run.world).into_iter().chain([String::new()]));
     }
-    assert_eq!(
-        lines,
-        Vec::from_iter(include_str!("../saves/1/census.txt").lines())
+    let expected = include_str!("../saves/1/census.txt")
+        .lines()
+        .map(str::to_owned);
+    assert_same(
+        &lines,
+        &Vec::from_iter(expected),
+        "the saved game had those on the right",
     );
     assert_eq!(
         run.world.resource::<Purse>(),

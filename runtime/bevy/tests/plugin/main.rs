@@ -10,6 +10,7 @@ mod game;
 #[path = "../../../tests/effects/mod.rs"]
 mod pictured;
 mod pictures;
+mod saves;
 mod scopes;
 mod screen;
 #[cfg(feature = "audio")]

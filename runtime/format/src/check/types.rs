@@ -37,8 +37,20 @@ impl<'a> TypeCheck<'a> {
     /// Having checked every component of a file.
     pub fn of(outline: &Outline, schema: &'a Schema) -> Self {
         let mut types = Self::new(schema);
-        for component in &outline.components {
+        let mut rooms = foldhash::HashSet::default();
+        for (index, component) in (0..).zip(&outline.components) {
+            let first = types.mentions.len();
             types.component(outline.reader(component.span));
+            if let Some(room) = types
+                .mentions
+                .get(first)
+                .filter(|_| outline.name_of(index) == "Streamed")
+                && !rooms.insert(room.text.clone())
+            {
+                types
+                    .errors
+                    .push(Cause::StreamedTwice(room.text.clone()).at(room.span));
+            }
         }
         types
     }

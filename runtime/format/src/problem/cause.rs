@@ -68,6 +68,8 @@ pub enum Cause {
         address: String,
         nearest: Option<SmolStr>,
     },
+    #[error("\"{0}\" is streamed twice here, and only one of the two can be loaded at a time")]
+    StreamedTwice(String),
     #[error("what is stored of \"{of}\" is skipped: {reason}")]
     Misfit { of: String, reason: String },
     #[error("this file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)]
@@ -182,6 +184,7 @@ impl Cause {
             | Self::NearComponent { .. }
             | Self::OutOfRange { .. }
             | Self::Misfit { .. }
+            | Self::StreamedTwice(_)
             | Self::UnboundAddress { .. }
             | Self::OrphanOverride { .. } => Severity::Warning,
             _ => Severity::Error,
@@ -206,6 +209,7 @@ impl Cause {
             Self::OutOfRange { .. } => "out-of-range",
             Self::BadId(_) => "bad-id",
             Self::Misfit { .. } => "misfit",
+            Self::StreamedTwice(_) => "streamed-twice",
             Self::BadPath { .. } => "bad-path",
             Self::OrphanOverride { .. } => "orphan-override",
             Self::UnboundAddress { .. } => "unbound-address",
@@ -263,6 +267,7 @@ impl Cause {
                 noun: Noun::Entity, ..
             } => "give one of them another id",
             Self::Repeated { .. } => "keep one of them",
+            Self::StreamedTwice(_) => "give each room a scene of its own; they can share prefabs",
             Self::BadId(_) => "an id is not empty or \".\", and holds no `/` or `:`",
             Self::BadColor(_) => "write \"#rrggbb\" or \"#rrggbbaa\"",
             _ => return None,
