@@ -56,6 +56,7 @@ pub fn compare() -> Result<()> {
         (100, 1000, ""),
         (100, 1000, "persist: Remember, "),
         (12, 10_000, ""),
+        (12, 10_000, "persist: Remember, "),
     ] {
         let frames = walk(side, count, flag)?;
         let at = |share: f64| frames[((frames.len() - 1) as f64 * share) as usize];
@@ -189,7 +190,7 @@ fn walk(side: i32, count: usize, flag: &str) -> Result<Vec<f64>> {
         ));
         loop {
             let millis = time(|| segue::frame(world, 0.0));
-            // The rest of a frame at 240 a second.
+            // The rest of a frame, in which the loads go on.
             std::thread::sleep(Duration::from_millis(2));
             frames.push(millis);
             if world.resource::<Stage>().is_settled() {

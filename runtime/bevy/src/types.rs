@@ -53,14 +53,14 @@ pub(crate) fn learn(types: &mut Types, world: &World, files: &Files, preferred: 
 /// What an entity that code has spawned looks like. Where a built-in sprite is mirrored, that is stored instead.
 fn save_looks(types: &mut Types) {
     fn is_games_own(entity: EntityRef) -> bool {
-        !entity.contains::<segue::components::Sprite>()
+        entity.contains::<Sprite>() && !entity.contains::<segue::components::Sprite>()
     }
     types.save_as::<Sprite>("BevySprite", is_games_own);
     types.save_as::<Anchor>("BevyAnchor", |entity| {
-        is_games_own(entity) && entity.contains::<Sprite>() && entity.get() != Some(&Anchor::CENTER)
+        is_games_own(entity) && entity.get() != Some(&Anchor::CENTER)
     });
     types.save_as::<Visibility>("BevyVisibility", |entity| {
-        entity.get() != Some(&Visibility::Inherited)
+        is_games_own(entity) && entity.get() != Some(&Visibility::Inherited)
     });
 }
 
