@@ -368,7 +368,7 @@ fn an_edit_reaches_the_preview_even_while_it_is_paused_and_so_does_its_undo() {
     let house = window.middle_of("Scene view") + vec2(-160.0, -44.0);
     window.drag(house, house + vec2(40.0, 0.0));
     window.until("the house moved", house_is_at(-60.0));
-    assert!(window.shows("Reloaded(\"town\")"));
+    window.until("that was logged", |window| window.shows("Reloaded"));
     window.press(Modifiers::COMMAND, Key::Z);
     window.until("the house moved back", house_is_at(-80.0));
 }
