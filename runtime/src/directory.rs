@@ -78,7 +78,7 @@ impl Directory {
 
     /// An id that no entity has had, in this run or in the save that it goes on from.
     pub fn fresh_id(&mut self, stem: &str) -> EntityId {
-        self.serial += 1;
+        self.serial = self.serial.wrapping_add(1);
         format!("{stem}~{}", self.serial).as_str().into()
     }
 
@@ -250,12 +250,18 @@ impl Addresses<'_, '_> {
             .find(self.entities, address, Some(&self.asker(from)))
     }
 
-    /// The address by which `entity` is found from anywhere, now and after a save, if it has an [`Id`].
+    /// The address by which `entity` is found from anywhere, now and after a save, if it has an [`Id`]
+    /// that no other entity of its owner has taken first.
     pub fn of(&self, entity: Entity) -> Option<Address> {
         let scene = self.directory.of(self.owners.get(entity).ok()?.0.0);
-        Some(Address {
+        let id = self.ids.get(entity).ok()?.0.clone();
+        let found = scene.map_or_else(
+            || self.directory.living_kept(self.entities, &id),
+            |scene| self.directory.inside(self.entities, scene, &id),
+        );
+        (found == Some(entity)).then(|| Address {
             scene: scene.map(|scene| scene.name.clone()),
-            id: self.ids.get(entity).ok()?.0.clone(),
+            id,
         })
     }
 

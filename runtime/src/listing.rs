@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use segue_format::{EntityId, Persist, SceneName, Value};
 
 use crate::load::{Held, Template};
-use crate::persist::{Forgotten, Origin};
+use crate::persist::{Forgotten, Origin, SceneMemory};
 use crate::scene::{Activity, Id, Owner, Scene};
 use crate::spawn::Fate;
 
@@ -32,13 +32,15 @@ pub(crate) struct Listing {
     /// What requests have put on it.
     pub state: Vec<Value>,
     pub forgotten: Forgotten,
+    /// What is remembered of it and has not been put back, because others stand for those entities.
+    pub unspent: SceneMemory,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Slot {
     /// It may have been despawned since, or have moved to another owner.
     Own(Entity),
-    /// Whichever kept entity has this id.
+    /// It has not been spawned. It means whichever kept entity has its id.
     Kept,
     Gone,
 }
@@ -93,12 +95,15 @@ impl Listing {
         {
             *slot = match fate {
                 Fate::Own(entity) => Slot::Own(entity),
-                Fate::Guest(_) => *slot,
-                Fate::StoodFor(entity) if *slot == Slot::Own(entity) => *slot,
-                Fate::Gone if node.persist != Some(Persist::Keep) => Slot::Gone,
+                Fate::StoodFor(entity) | Fate::Home(entity) if *slot == Slot::Own(entity) => *slot,
+                Fate::Home(_) => Slot::Gone,
+                Fate::Gone if node.persist != Some(Persist::Keep) && *slot != Slot::Kept => {
+                    Slot::Gone
+                }
                 _ => Slot::Kept,
             };
-            if let (Fate::StoodFor(other) | Fate::Guest(other), Some(parent)) = (fate, node.parent)
+            if let (Fate::StoodFor(other) | Fate::Guest(other) | Fate::Home(other), Some(parent)) =
+                (fate, node.parent)
                 && let Fate::Own(parent) = fates[parent as usize]
             {
                 self.stand_ins.push((other, parent));

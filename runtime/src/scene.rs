@@ -190,6 +190,11 @@ pub(crate) fn ancestors(world: &World, entity: Entity) -> impl Iterator<Item = E
     std::iter::successors(parent(&entity), parent).take(world.entities().len() as usize)
 }
 
+/// An entity, and then its ancestors.
+pub(crate) fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::once(entity).chain(ancestors(world, entity))
+}
+
 /// `root` and all under it, parents first, without what an engine has added.
 pub(crate) fn family(world: &World, root: Entity) -> Vec<Entity> {
     let mut family = vec![root];

@@ -161,7 +161,7 @@ impl Segue {
         world.insert_resource(Stage::new(&settings, self.effects.clone()));
         world.insert_resource(settings);
         world.insert_resource(Installed(self.clone()));
-        world.insert_resource(Saves::new(self.saves.clone()));
+        world.insert_resource(Saves::new(self.saves.clone(), &self.project));
         world.init_resource::<crate::reload::Reloads>();
         save::init_resources(world);
         crate::persist::install(world);

@@ -29,9 +29,15 @@ pub enum Rename {
         from: SmolStr,
         to: SmolStr,
     },
-    /// An id in the scene or prefab `file`.
+    /// An id that a scene writes.
     Entity {
-        file: SmolStr,
+        scene: SmolStr,
+        from: SmolStr,
+        to: SmolStr,
+    },
+    /// An id that a prefab writes, in all its instances.
+    PrefabEntity {
+        prefab: SmolStr,
         from: SmolStr,
         to: SmolStr,
     },
@@ -73,14 +79,15 @@ impl Rename {
     /// Brings up to date an id in `scene`. `via` has the prefab that writes each of its parts after
     /// the first. A part for which it has none is taken to be any prefab's.
     pub fn id(&self, scene: &str, via: &[PrefabName], id: &mut EntityId) {
-        let Self::Entity { file, from, to } = self else {
+        let (Self::Entity { from, to, .. } | Self::PrefabEntity { from, to, .. }) = self else {
             return;
         };
-        let is_written_there = |index: usize| match index.checked_sub(1) {
-            None => file == scene,
-            Some(inner) => via
-                .get(inner)
-                .map_or(file != scene, |prefab| **prefab == **file),
+        let is_written_there = |index: usize| match (self, index.checked_sub(1)) {
+            (Self::Entity { scene: file, .. }, None) => file == scene,
+            (Self::PrefabEntity { prefab, .. }, Some(inner)) => {
+                via.get(inner).is_none_or(|file| **file == **prefab)
+            }
+            _ => false,
         };
         let parts = id.split('/').enumerate();
         let parts = parts.map(|(index, part)| {

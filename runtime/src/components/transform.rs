@@ -5,7 +5,7 @@ use bevy_math::{Affine2, Mat2, Quat, Rect, Vec2};
 use bevy_reflect::Reflect;
 use bevy_transform::components::{GlobalTransform, Transform};
 
-use crate::scene::ancestors;
+use crate::scene::{ancestors, lineage};
 
 /// Where the entity is, relative to its parent.
 ///
@@ -82,8 +82,7 @@ pub fn box_around(rect: Rect, transform: Affine2) -> Rect {
 
 /// An entity's global transform as of now, even if it has moved since the last frame.
 fn world_transform(world: &World, entity: Entity) -> GlobalTransform {
-    let lineage = std::iter::once(entity).chain(ancestors(world, entity));
-    let locals = lineage.filter_map(|entity| world.get::<Transform>(entity));
+    let locals = lineage(world, entity).filter_map(|entity| world.get::<Transform>(entity));
     locals.fold(GlobalTransform::IDENTITY, |inner, &outer| {
         GlobalTransform::from(outer) * inner
     })
@@ -109,9 +108,7 @@ fn relative_to(global: GlobalTransform, parent: GlobalTransform) -> Transform {
 
 /// Puts an entity under `parent`, or under none, unless that would make a loop. Says whether it did.
 pub(crate) fn attach(world: &mut World, child: Entity, parent: Option<Entity>) -> bool {
-    let loops = parent.is_some_and(|parent| {
-        parent == child || ancestors(world, parent).any(|above| above == child)
-    });
+    let loops = parent.is_some_and(|parent| lineage(world, parent).any(|above| above == child));
     let Some(mut child) = world.get_entity_mut(child).ok().filter(|_| !loops) else {
         return false;
     };

@@ -2,11 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use segue_format::{EntityId, SceneName};
 
-use super::{Carried, uproot};
+use super::{Carried, Keep, Remember, uproot};
 use crate::components::{place_in_world, reparent, world_position};
-use crate::directory::Directory;
-use crate::scene::{Owner, ancestors, family};
+use crate::directory::{Directory, Slot};
+use crate::scene::{Id, Owner, ancestors, family, lineage};
 
 #[derive(Resource, Default)]
 pub(crate) struct Loans {
@@ -24,6 +26,8 @@ pub(crate) struct Loan {
     pub entity: Entity,
     pub home: Entity,
     pub parent: Option<Entity>,
+    /// Whether it was a guest there too.
+    pub was_carried: bool,
 }
 
 /// Where a traveler stood before `at` moved it in `level`.
@@ -33,6 +37,43 @@ pub(crate) struct Move {
     pub position: Vec2,
 }
 
+/// What the `Pop`s have to do for one entity, as a save holds it. A level is past the save's last if it was
+/// an overlay. The entity has this as a component while that save is being loaded.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default, Clone)]
+pub(crate) struct Owed {
+    pub loans: Vec<OwedLoan>,
+    /// Each level, with where it stood before.
+    pub moves: Vec<(usize, Vec2)>,
+}
+
+/// See [`Loan`].
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default, Clone)]
+pub(crate) struct OwedLoan {
+    pub level: usize,
+    pub home: SceneName,
+    pub parent: EntityId,
+    pub was_carried: bool,
+}
+
+/// Whether an entity, or one above it, has to be given back some day.
+pub(super) fn is_on_loan(world: &World, entity: Entity) -> bool {
+    let is_lent = |entity| {
+        world
+            .resource::<Loans>()
+            .lent
+            .iter()
+            .any(|loan| loan.entity == entity)
+    };
+    lineage(world, entity).any(|entity| {
+        is_lent(entity)
+            || world
+                .get::<Owed>(entity)
+                .is_some_and(|owed| !owed.loans.is_empty())
+    })
+}
+
 /// Takes entities out of their scenes, for the next that is spawned. `lent_to` is the level that a
 /// `Push` is about to open.
 pub(crate) fn pack(world: &mut World, entities: &[Entity], lent_to: Option<usize>) {
@@ -40,7 +81,10 @@ pub(crate) fn pack(world: &mut World, entities: &[Entity], lent_to: Option<usize
     let mut roots = entities.to_vec();
     roots.retain(|&entity| !ancestors(world, entity).any(|above| entities.contains(&above)));
     for entity in roots {
-        let parent = ancestors(world, entity).next();
+        let (parent, was_carried) = (
+            ancestors(world, entity).next(),
+            world.get::<Carried>(entity).is_some(),
+        );
         match world.get::<Owner>(entity).copied() {
             Some(Owner(home)) if home != keeper => {
                 world
@@ -51,6 +95,7 @@ pub(crate) fn pack(world: &mut World, entities: &[Entity], lent_to: Option<usize
                         entity,
                         home,
                         parent,
+                        was_carried,
                     }));
                 lift(world, entity);
                 world.resource_mut::<Loans>().luggage.push(entity);
@@ -60,7 +105,42 @@ pub(crate) fn pack(world: &mut World, entities: &[Entity], lent_to: Option<usize
     }
 }
 
+/// What is lent to a level, and would be remembered in a scene there that its `Pop` never sees again.
+pub(crate) fn would_be_stranded(world: &World, level: usize) -> impl Iterator<Item = Entity> {
+    let lent = world
+        .resource::<Loans>()
+        .lent
+        .iter()
+        .filter(move |loan| loan.level == level);
+    lent.map(|loan| loan.entity)
+        .filter(|&entity| world.get::<Remember>(entity).is_some())
+}
+
+/// The children that a scene's file has given to a guest, which are not the guest's to take along.
+fn hosts_children(world: &World, guest: Entity) -> Option<Vec<Entity>> {
+    let listing = world
+        .resource::<Directory>()
+        .of(world.get::<Owner>(guest)?.0)?;
+    let place = listing
+        .index_of(&world.get::<Id>(guest)?.0)
+        .filter(|&index| listing.slots[index] == Slot::Kept)?;
+    let written = listing
+        .template
+        .family
+        .children(place)
+        .iter()
+        .filter_map(|&child| listing.own(world, child as usize));
+    Some(
+        written
+            .filter(|&child| world.get(child) == Some(&ChildOf(guest)))
+            .collect(),
+    )
+}
+
 fn lift(world: &mut World, entity: Entity) {
+    for child in hosts_children(world, entity).unwrap_or_default() {
+        reparent(world, child, None);
+    }
     uproot(world, entity);
     reparent(world, entity, None);
     let keeper = world.resource::<Directory>().keeper;
@@ -86,19 +166,29 @@ pub(crate) fn unpack(world: &mut World, scene: Entity) -> Vec<Entity> {
     for root in std::mem::take(&mut loans.luggage) {
         if let Ok(mut guest) = world.get_entity_mut(root) {
             guest.insert(Owner(scene));
-            guests.extend(family(world, root));
+            guests.extend(
+                family(world, root)
+                    .into_iter()
+                    .filter(|&guest| world.get(guest) == Some(&Owner(scene))),
+            );
         }
     }
     guests
 }
 
-/// Moves travelers to `destination`. Above the bottom level, where they stood is noted, once for each.
+/// Moves travelers to `destination`. Above the bottom level, where the kept and the carried ones stood is
+/// noted, once for each.
 pub(crate) fn move_travelers(
     world: &mut World,
     travelers: &[Entity],
     level: usize,
     destination: Vec2,
 ) {
+    let has_come_along = |traveler| {
+        lineage(world, traveler).any(|above| {
+            world.get::<Keep>(above).is_some() || world.get::<Carried>(above).is_some()
+        })
+    };
     let is_noted = |traveler| {
         world
             .resource::<Loans>()
@@ -108,7 +198,7 @@ pub(crate) fn move_travelers(
     };
     let new = travelers
         .iter()
-        .filter(|&&traveler| level > 0 && !is_noted(traveler));
+        .filter(|&&traveler| level > 0 && has_come_along(traveler) && !is_noted(traveler));
     let new: Vec<_> = new
         .map(|&traveler| Move {
             level,
@@ -134,6 +224,7 @@ pub(crate) fn give_back(world: &mut World, level: usize) {
         entity,
         home,
         parent,
+        was_carried,
         ..
     } in due.into_iter().rev()
     {
@@ -150,6 +241,9 @@ pub(crate) fn give_back(world: &mut World, level: usize) {
         };
         let home = home.entity;
         lift(world, entity);
+        if !was_carried {
+            world.entity_mut(entity).remove::<Carried>();
+        }
         world.entity_mut(entity).insert(Owner(home));
         reparent(
             world,
@@ -167,7 +261,12 @@ pub(crate) fn move_back(world: &mut World, level: usize) -> bool {
         .extract_if(.., |moved| moved.level > level)
         .collect();
     // Of several levels the lowest has the last word. In each, parents come first.
-    due.sort_by_key(|moved| std::cmp::Reverse(moved.level));
+    due.sort_by_cached_key(|moved| {
+        (
+            std::cmp::Reverse(moved.level),
+            ancestors(world, moved.traveler).count(),
+        )
+    });
     due.iter()
         .for_each(|moved| place_in_world(world, moved.traveler, moved.position));
     !due.is_empty()

@@ -19,6 +19,8 @@ pub(crate) struct Changes {
     pub changed: Vec<Value>,
     /// Whole components that the file does not write.
     pub added: Vec<Value>,
+    /// The same, of no Rust type.
+    pub data: Vec<Value>,
     pub removed: Vec<String>,
 }
 
@@ -27,6 +29,32 @@ pub(super) struct Stance {
     pub transform: Transform,
     /// What is added to its position on spawning.
     pub offset: Vec2,
+}
+
+impl Stance {
+    /// The fields in which it differs from the file's place. The rounding that comes of an offset, or of a
+    /// trip to another parent and back, is no change.
+    pub fn difference(&self, authored: Option<&Placement>) -> Option<Value> {
+        let mut spawned = authored.map(Transform::from).unwrap_or_default();
+        spawned.translation += self.offset.extend(0.0);
+        if spawned == self.transform {
+            return None;
+        }
+        let [old, new] = [&spawned, &self.transform].map(Placement::from);
+        let differs = |old: f32, new: f32| {
+            old != new && !(old - new).abs().le(&old.abs().mul_add(1e-6, 1e-4))
+        };
+        let differ = |old: Vec2, new: Vec2| differs(old.x, new.x) || differs(old.y, new.y);
+        let fields = [
+            differ(old.position, new.position)
+                .then(|| ("position", (new.position - self.offset).to_array().into())),
+            differs(old.rotation, new.rotation).then(|| ("rotation", new.rotation.into())),
+            differ(old.scale, new.scale).then(|| ("scale", new.scale.to_array().into())),
+            differs(old.z, new.z).then(|| ("z", new.z.into())),
+        ];
+        Some(Value::named("Transform", fields.into_iter().flatten()))
+            .filter(|changed| !changed.fields().is_empty())
+    }
 }
 
 impl Changes {
@@ -48,7 +76,9 @@ impl Changes {
             name: name.map(str::to_owned),
             ..Self::default()
         };
-        changes.note_place(types, &stance, parts.clone().find_map(Part::downcast_ref));
+        changes
+            .changed
+            .extend(stance.difference(parts.clone().find_map(Part::downcast_ref)));
         if label.is_none() && !live.contains::<Transform>() {
             changes.removed.push("Transform".to_owned());
         }
@@ -68,32 +98,9 @@ impl Changes {
             Some(types.encode_saved(ty, types.get(ty).reflect.as_ref()?.reflect(live)?))
         });
         let data = data.iter().filter(|data| is_new(data.name()));
+        changes.added.extend(typed);
+        changes.data.extend(data.filter_map(DataComponent::value));
         changes
-            .added
-            .extend(typed.chain(data.filter_map(DataComponent::value)));
-        changes
-    }
-
-    /// The file's place is moved and converted just as on spawning, so that rounding is no change.
-    fn note_place(&mut self, types: &Types, stance: &Stance, authored: Option<&Placement>) {
-        let mut spawned = authored.map(Transform::from).unwrap_or_default();
-        spawned.translation += stance.offset.extend(0.0);
-        if spawned == stance.transform {
-            return;
-        }
-        let mut difference = types
-            .encode_placement(&stance.transform)
-            .difference_from(&types.encode_placement(&spawned));
-        if let Some(moved) = difference
-            .as_mut()
-            .filter(|difference| difference.field("position").is_some())
-        {
-            *moved.field_mut("position") = (stance.transform.translation.truncate()
-                - stance.offset)
-                .to_array()
-                .into();
-        }
-        self.changed.extend(difference);
     }
 
     fn note_typed(
@@ -142,7 +149,7 @@ impl Changes {
         } else {
             // It has lost a field, which no overlay can say.
             self.removed.push(authored.name().to_owned());
-            self.added.push(live);
+            self.data.push(live);
         }
     }
 
@@ -156,11 +163,23 @@ impl Changes {
     ) -> Vec<Part> {
         let left = parts.filter(|part| !self.removed.iter().any(|name| name == part.name(types)));
         let mut parts: Vec<_> = left.map(|part| part.copy(types)).collect();
+        let typeless = self
+            .added
+            .iter()
+            .filter_map(Value::name)
+            .filter(|name| types.index_of(name).is_none() && types.knows_the_game());
+        typeless.for_each(|name| {
+            skip(format!(
+                "the game has no `{name}` any more, so that is only data now"
+            ))
+        });
         let changed = self
             .changed
             .iter()
             .map(|over| (over, over.name() == Some("Transform")));
-        for (over, may_be_new) in changed.chain(self.added.iter().map(|over| (over, true))) {
+        for (over, may_be_new) in
+            changed.chain(self.added.iter().chain(&self.data).map(|over| (over, true)))
+        {
             let Some(name) = over.name() else {
                 skip(format!("`{over}` is not a component"));
                 continue;
@@ -195,6 +214,7 @@ impl Changes {
             .take_if(|name| earlier.name.as_ref() == Some(name));
         self.removed.retain(|name| !earlier.removed.contains(name));
         self.added.retain(|value| !earlier.added.contains(value));
+        self.data.retain(|value| !earlier.data.contains(value));
         let since = |value: Value| match earlier
             .changed
             .iter()
@@ -212,7 +232,7 @@ impl Changes {
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        self.changed.iter().chain(&self.added)
+        self.changed.iter().chain(&self.added).chain(&self.data)
     }
 
     pub fn is_empty(&self) -> bool {

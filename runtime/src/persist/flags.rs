@@ -3,6 +3,7 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
 
 use super::carry::Loans;
@@ -65,9 +66,20 @@ pub(crate) fn reconsider(world: &mut DeferredWorld, entity: Entity) {
     }
 }
 
-/// Acts on the flags that have come and gone. By now their entities have their children.
+/// Acts on the flags that have come and gone, and on what has been taken from under a kept entity.
+/// By now a new entity has its children.
 pub(crate) fn enrol(world: &mut World) {
-    for entity in std::mem::take(&mut world.resource_mut::<Directory>().flagged) {
+    let dropped = |dropped: Query<
+        Entity,
+        (With<Kept>, Without<Keep>, Without<ChildOf>, Allow<Disabled>),
+    >| Vec::from_iter(&dropped);
+    let dropped = world
+        .run_system_cached(dropped)
+        .expect("a query is always valid");
+    for entity in std::mem::take(&mut world.resource_mut::<Directory>().flagged)
+        .into_iter()
+        .chain(dropped)
+    {
         match world.get_entity(entity) {
             Ok(flagged) if flagged.contains::<Unowned>() || flagged.contains::<DespawnLater>() => {}
             Ok(flagged) if flagged.contains::<Keep>() => keep(world, entity),
@@ -95,25 +107,18 @@ fn keep(world: &mut World, entity: Entity) {
     settle(world, entity, keeper);
 }
 
-/// An entity that has no reason left to be kept goes to its source, or else to the scene that is here.
+/// An entity that has no reason left to be kept goes to the scene that is here.
 fn release(world: &mut World, entity: Entity) {
-    let directory = world.resource::<Directory>();
-    let Some(kept) = world
-        .get::<Kept>(entity)
-        .filter(|_| !world.resource::<Loans>().is_packed(entity))
-    else {
-        return;
-    };
+    let is_loose =
+        world.get::<Kept>(entity).is_some() && !world.resource::<Loans>().is_packed(entity);
     let parent = world
         .get::<ChildOf>(entity)
         .and_then(|parent| world.get::<Owner>(parent.parent()));
-    let source = || Some(directory.named(&kept.source, None)?.entity);
-    if let Some(scene) = parent
+    let owner = parent
         .map(|owner| owner.0)
-        .or_else(source)
-        .or_else(|| directory.here())
-    {
-        settle(world, entity, scene);
+        .or_else(|| world.resource::<Directory>().here());
+    if let Some(owner) = owner.filter(|_| is_loose) {
+        settle(world, entity, owner);
     }
 }
 

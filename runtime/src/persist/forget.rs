@@ -69,10 +69,17 @@ fn drop_stored(memory: &mut SceneMemory, is_in_group: impl Fn(Option<&str>) -> b
     memory
         .entities
         .retain(|entity| !is_in_group(entity.group.as_deref()));
-    let trees = Stray::trees(&memory.strays).filter(|tree| !is_in_group(tree[0].group.as_deref()));
+    let trees = Stray::trees(&memory.strays).filter(|tree| {
+        !is_in_group(
+            tree[0]
+                .group
+                .as_deref()
+                .or(tree[0].parents_group.as_deref()),
+        )
+    });
     memory.strays = trees.flatten().cloned().collect();
     let left: HashSet<_> = memory.strays.iter().map(|stray| &stray.id).collect();
-    memory.without.retain(|id| left.contains(id));
+    memory.absent.retain(|absent| left.contains(&absent.id));
 }
 
 fn drop_live(world: &mut World, scene: Entity, is_in_group: impl Fn(Option<&str>) -> bool) {
@@ -99,5 +106,6 @@ fn drop_live(world: &mut World, scene: Entity, is_in_group: impl Fn(Option<&str>
             .own
             .extend(own.into_iter().map(|memory| (memory.id.clone(), memory)));
         listing.forgotten.strays.extend(roots);
+        drop_stored(&mut listing.unspent, is_in_group);
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity::Entity;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
-use segue_format::{Address, EntityId, FileName, PrefabName, SceneName};
+use segue_format::{Address, EntityId, FileName, PrefabName, Resolved, SceneName};
 
+use super::carry::Owed;
 use super::{Authored, Birthplace, Changes};
 use crate::types::Types;
 
@@ -16,8 +18,28 @@ pub(crate) struct SceneMemory {
     /// Those of its file's entities that have changed.
     pub entities: Vec<Memory>,
     pub strays: Vec<Stray>,
-    /// Those of its file's entities that are not to be spawned, whatever their flags.
-    pub without: Vec<EntityId>,
+    /// Those of its file's entities that are not to be spawned, whatever their flags: a stray has their
+    /// place or, in a save, they had been carried off or were kept and destroyed.
+    pub absent: Vec<Written>,
+}
+
+/// An entity of a file.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default, Clone)]
+pub(crate) struct Written {
+    pub id: EntityId,
+    /// The prefab that writes each later part of the id, so that a rename there finds it.
+    pub via: Vec<PrefabName>,
+}
+
+impl Written {
+    pub fn of(resolved: &Resolved, index: usize) -> Self {
+        let id = resolved.nodes().keys()[index].clone();
+        Self {
+            via: resolved.via(&id),
+            id,
+        }
+    }
 }
 
 /// What became of one of a scene's own entities.
@@ -25,7 +47,7 @@ pub(crate) struct SceneMemory {
 #[reflect(Default, Clone)]
 pub(crate) struct Memory {
     pub id: EntityId,
-    /// The prefab that writes each later part of the id, so that a rename there finds it.
+    /// See [`Written`].
     pub via: Vec<PrefabName>,
     pub group: Option<String>,
     pub destroyed: bool,
@@ -47,17 +69,26 @@ pub(crate) struct Stray {
     pub depth: u32,
     /// For one with none there: the scene's entity that it is under.
     pub parent: Address,
+    /// Whether the game has given it another parent than its file does.
+    pub moved: bool,
     pub keep: bool,
     pub remember: bool,
     pub carried: bool,
     pub group: Option<String>,
+    /// For a root with no group of its own, that of the entity that it is under.
+    pub parents_group: Option<String>,
     /// For a kept one, how far its file's roots had been moved.
     pub offset: Vec2,
     /// For a kept one that no scene's file has, where its addresses are looked up.
     pub source: SceneName,
     /// The children that its file gives it, and that it has lost.
-    pub without: Vec<EntityId>,
+    pub lost: Vec<Written>,
     pub changes: Changes,
+    /// In a save only.
+    pub owed: Owed,
+    /// The entity that it was taken from.
+    #[reflect(ignore)]
+    pub live: Option<Entity>,
     /// What its file says. A save leaves it out, and [`refit`](super::refit) finds it again.
     #[reflect(ignore)]
     pub authored: Option<Arc<Authored>>,
@@ -65,7 +96,7 @@ pub(crate) struct Stray {
 
 impl SceneMemory {
     pub fn is_empty(&self) -> bool {
-        self.entities.is_empty() && self.strays.is_empty() && self.without.is_empty()
+        self.entities.is_empty() && self.strays.is_empty() && self.absent.is_empty()
     }
 
     /// The assets and the prefabs that putting it back may call for.
@@ -102,6 +133,13 @@ impl Stray {
         strays.chunk_by(|_, next| next.depth > 0)
     }
 
+    pub fn written(&self) -> Written {
+        Written {
+            id: self.id.clone(),
+            via: self.via.clone(),
+        }
+    }
+
     /// The scene that wrote it, or else that in which a kept one's addresses are looked up.
     pub fn scene(&self) -> &SceneName {
         match &self.from {
@@ -111,12 +149,11 @@ impl Stray {
     }
 
     /// One that is just as its file has it.
-    pub fn unchanged(authored: Arc<Authored>, depth: u32) -> Self {
+    pub fn unchanged(authored: Arc<Authored>) -> Self {
         Self {
             id: authored.id.clone(),
             from: Some(authored.birthplace.clone()),
             via: authored.via.clone(),
-            depth,
             keep: authored.is_kept,
             authored: Some(authored),
             ..Self::default()

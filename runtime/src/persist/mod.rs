@@ -27,7 +27,7 @@ pub(crate) use self::changes::Changes;
 pub(crate) use self::flags::{Carried, enrol, reconsider};
 pub use self::flags::{Keep, Remember};
 pub(crate) use self::forget::{Forgotten, forget};
-pub(crate) use self::memory::{Memory, SceneMemory, Stray};
+pub(crate) use self::memory::{Memory, SceneMemory, Stray, Written};
 pub(crate) use self::origin::{Authored, Birthplace, Library, Origin};
 pub(crate) use self::record::{kept, remembered};
 pub(crate) use self::refit::refit;
@@ -71,13 +71,13 @@ impl Misfit {
 
     pub fn cause(&self) -> Cause {
         let Self { scene, id, reason } = self;
-        let colon = if scene.is_empty() || id.is_empty() {
-            ""
-        } else {
-            ":"
+        let of = match (scene.is_empty(), id.is_empty()) {
+            (true, true) => "a child with no id".to_owned(),
+            (false, false) => format!("\"{scene}:{id}\""),
+            _ => format!("\"{scene}{id}\""),
         };
         Cause::Misfit {
-            of: format!("{scene}{colon}{id}"),
+            of,
             reason: reason.clone(),
         }
     }

@@ -8,7 +8,7 @@ use bevy_reflect::prelude::*;
 use foldhash::HashMap;
 use segue_format::{EntityId, FileName, Persist, PrefabName, SceneName};
 
-use super::Remember;
+use super::{Remember, Written};
 use crate::directory::{Directory, Slot};
 use crate::load::{Held, Loader, Part, Template};
 use crate::scene::Id;
@@ -30,7 +30,7 @@ pub(crate) struct Authored {
     pub via: Vec<PrefabName>,
     pub label: String,
     pub parent: Option<EntityId>,
-    pub children: Vec<EntityId>,
+    pub children: Vec<Written>,
     /// Whether it is flagged so itself.
     pub is_kept: bool,
     /// Whether it or an ancestor is.
@@ -76,8 +76,7 @@ impl Authored {
                 .family
                 .children(index)
                 .iter()
-                .copied()
-                .map(id)
+                .map(|&child| Written::of(resolved, child as usize))
                 .collect(),
             is_kept: node.persist == Some(Persist::Keep),
             remember: template.family.is_remembered(index).then(remember),
@@ -87,6 +86,10 @@ impl Authored {
                 .collect(),
             edition: template.edition,
         }
+    }
+
+    pub fn has_child(&self, id: &EntityId) -> bool {
+        self.children.iter().any(|child| child.id == *id)
     }
 }
 

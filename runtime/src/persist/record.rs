@@ -8,11 +8,13 @@ use segue_format::{Address, EntityId};
 
 use super::changes::Stance;
 use super::survey::{Survey, flagged};
-use super::{Birthplace, Carried, Changes, Keep, Memory, Origin, Remember, SceneMemory, Stray};
+use super::{
+    Birthplace, Carried, Changes, Keep, Memory, Origin, Remember, SceneMemory, Stray, Written,
+};
 use crate::components::unparented;
-use crate::directory::{Directory, Listing};
+use crate::directory::{Directory, Listing, Slot};
 use crate::load::Loader;
-use crate::scene::{Id, Kept, Owner, ancestors};
+use crate::scene::{Id, Kept, Owner, ancestors, lineage};
 
 /// What a loaded scene would be remembered by if it went now. A save holds its guests too.
 pub(crate) fn remembered(world: &mut World, scene: Entity, with_guests: bool) -> SceneMemory {
@@ -34,25 +36,30 @@ pub(crate) fn remembered(world: &mut World, scene: Entity, with_guests: bool) ->
         !listing.forgotten.has(tree[0].0)
             || with_guests && world.get::<Carried>(tree[0].0).is_some()
     });
-    let strays: Vec<_> = trees
+    let mut strays: Vec<_> = trees
         .flatten()
         .map(|&found| stray(&survey, found, place))
         .collect();
-    let stands_in = |id: &&EntityId| {
-        listing
-            .index_of(id)
-            .is_some_and(|index| listing.own(world, index).is_none())
-    };
-    let without = strays
+    strays.extend_from_slice(&listing.unspent.strays);
+    let namesakes = strays
         .iter()
-        .map(|stray| &stray.id)
-        .filter(stands_in)
-        .cloned()
+        .filter_map(|stray| listing.index_of(&stray.id));
+    let displaced = namesakes.filter(|&index| listing.own(world, index).is_none());
+    let absent = displaced
+        .map(|index| Written::of(&listing.template.resolved, index))
+        .collect();
+    let is_unspent = |memory: &&Memory| {
+        listing
+            .index_of(&memory.id)
+            .is_some_and(|index| listing.slots[index] == Slot::Kept)
+    };
+    let entities = own
+        .chain(listing.unspent.entities.iter().filter(is_unspent).cloned())
         .collect();
     SceneMemory {
-        entities: own.collect(),
+        entities,
         strays,
-        without,
+        absent,
     }
 }
 
@@ -71,16 +78,36 @@ pub(crate) fn kept<'a>(
         let (memory, Id(id)) = (saved(listing)?, world.get(parent)?);
         let returns = listing.own_index(world, parent).is_some()
             || memory.strays.iter().any(|stray| stray.id == *id);
-        returns.then(|| Address {
-            scene: Some(listing.name.clone()),
-            id: id.clone(),
-        })
+        (returns && !lineage(world, parent).any(|above| has_strayed(world, listing, above))).then(
+            || Address {
+                scene: Some(listing.name.clone()),
+                id: id.clone(),
+            },
+        )
     };
     survey
         .strays
         .iter()
         .map(|&found| stray(&survey, found, place))
         .collect()
+}
+
+/// Whether it is the scene's own, has moved, and will be back where its file has it.
+fn has_strayed(world: &World, listing: &Listing, entity: Entity) -> bool {
+    let index = listing
+        .own_index(world, entity)
+        .filter(|&index| !listing.template.family.is_remembered(index));
+    index.is_some_and(|index| {
+        let stance = stance(
+            world,
+            entity,
+            world.get::<ChildOf>(entity).is_some(),
+            listing.offset,
+        );
+        stance
+            .difference(listing.template.component(index))
+            .is_some()
+    })
 }
 
 fn own_id<'a>(world: &World, listing: &'a Listing, entity: Entity) -> Option<&'a EntityId> {
@@ -159,10 +186,8 @@ fn stray(
     let (world, live) = (survey.world, survey.world.entity(entity));
     let origin = live.get::<Origin>();
     let authored = origin.map(|origin| &origin.authored);
-    let parent = ancestors(world, entity)
-        .next()
-        .filter(|_| depth == 0)
-        .and_then(place);
+    let above = ancestors(world, entity).next();
+    let parent = above.filter(|_| depth == 0).and_then(place);
     let own_offset = origin
         .filter(|_| survey.listing.is_none())
         .map_or(Vec2::ZERO, |origin| origin.offset);
@@ -188,8 +213,9 @@ fn stray(
     let lost = authored
         .into_iter()
         .flat_map(|authored| &authored.children)
-        .filter(|id| !children.contains(id));
+        .filter(|child| !children.contains(&child.id));
     let from = authored.map(|authored| authored.birthplace.clone());
+    let own_group = live.get::<Remember>().and_then(|flag| flag.group.clone());
     let kept = live
         .get::<Kept>()
         .filter(|_| !matches!(from, Some(Birthplace::Scene(_))));
@@ -200,13 +226,24 @@ fn stray(
             .unwrap_or_default(),
         depth,
         parent: parent.unwrap_or_default(),
+        moved: depth > 0
+            && authored.is_some_and(|authored| {
+                authored.parent.as_ref()
+                    != above.and_then(|parent| world.get(parent)).map(|Id(id)| id)
+            }),
         keep: live.contains::<Keep>(),
         remember: live.contains::<Remember>(),
         carried: live.contains::<Carried>(),
-        group: group(survey, entity).map(str::to_owned),
+        parents_group: (depth == 0 && own_group.is_none() && survey.listing.is_some())
+            .then(|| group(survey, entity))
+            .flatten()
+            .map(str::to_owned),
+        group: own_group,
         offset: own_offset,
         source: kept.map(|kept| kept.source.clone()).unwrap_or_default(),
-        without: lost.cloned().collect(),
+        lost: lost.cloned().collect(),
+        owed: Default::default(),
+        live: Some(entity),
         changes: Changes::of(
             world,
             &world.resource::<Loader>().shelf.types,
@@ -223,20 +260,18 @@ fn stray(
 /// A stray's own group, or else that of the nearest above it.
 pub(super) fn group<'w>(survey: &Survey<'w>, entity: Entity) -> Option<&'w str> {
     let world = survey.world;
-    std::iter::once(entity)
-        .chain(ancestors(world, entity))
-        .find_map(|entity| {
-            let written = || {
-                survey.listing.and_then(|listing| {
-                    listing
-                        .template
-                        .resolved
-                        .group(listing.own_index(world, entity)?)
-                })
-            };
-            world
-                .get::<Remember>(entity)
-                .and_then(|flag| flag.group.as_deref())
-                .or_else(written)
-        })
+    lineage(world, entity).find_map(|entity| {
+        let written = || {
+            survey.listing.and_then(|listing| {
+                listing
+                    .template
+                    .resolved
+                    .group(listing.own_index(world, entity)?)
+            })
+        };
+        world
+            .get::<Remember>(entity)
+            .and_then(|flag| flag.group.as_deref())
+            .or_else(written)
+    })
 }

@@ -3,18 +3,22 @@
 use bevy_ecs::prelude::*;
 use segue_format::{EntityId, Persist};
 
+use super::carry::is_on_loan;
 use super::{Birthplace, Carried, Keep, Origin, Remember};
 use crate::directory::{Directory, Slot};
-use crate::scene::{Id, Kept, Owner, family};
+use crate::scene::{Id, Kept, Owner, family, lineage};
 use crate::spawn::DespawnLater;
 
 /// Doing it twice is harmless.
 pub(crate) fn rehome(world: &mut World, entity: Entity) {
-    let Some((Id(id), &Owner(owner))) = world.get(entity).cloned().zip(world.get(entity)) else {
+    let Some(&Owner(owner)) = world.get(entity) else {
         return;
     };
     let directory = world.resource::<Directory>();
     let is_kept = owner == directory.keeper;
+    let Some(Id(id)) = world.get(entity).cloned() else {
+        return rehome_nameless(world, entity, is_kept);
+    };
     let is_own = directory
         .of(owner)
         .is_some_and(|listing| listing.own_index(world, entity).is_some());
@@ -26,6 +30,19 @@ pub(crate) fn rehome(world: &mut World, entity: Entity) {
         keep(world, entity, id);
     } else {
         settle_in(world, entity, &id, owner);
+    }
+}
+
+fn rehome_nameless(world: &mut World, entity: Entity, is_kept: bool) {
+    let above = world
+        .get::<ChildOf>(entity)
+        .and_then(|parent| world.get::<Kept>(parent.parent()));
+    match above.filter(|_| is_kept).cloned() {
+        Some(kept) => _ = world.entity_mut(entity).insert_if_new(kept),
+        None if world.get::<Kept>(entity).is_some() && !is_kept => {
+            _ = world.entity_mut(entity).remove::<Kept>()
+        }
+        None => {}
     }
 }
 
@@ -94,17 +111,20 @@ fn settle_in(world: &mut World, entity: Entity, id: &EntityId, scene: Entity) {
         .get::<Origin>(entity)
         .map(|origin| &origin.authored.birthplace);
     let is_from_here = matches!(birthplace, Some(Birthplace::Scene(name)) if *name == listing.name);
-    // As the file's own it would be forgotten if only the game has flagged it, or if the file has it kept.
+    // As the file's own it would be forgotten if only the game has it stored, or if the file has it kept.
+
+    let is_stored = world.get::<Remember>(entity).is_some()
+        || lineage(world, entity).any(|entity| world.get::<Carried>(entity).is_some());
     let (family, resolved) = (&listing.template.family, &listing.template.resolved);
     let loses_nothing = |&index: &usize| {
-        (family.is_remembered(index) || world.get::<Remember>(entity).is_none())
+        (family.is_remembered(index) || !is_stored)
             && resolved
                 .lineage(index)
                 .all(|above| resolved.nodes()[above].persist != Some(Persist::Keep))
     };
     match listing
         .index_of(id)
-        .filter(|_| is_from_here)
+        .filter(|_| is_from_here && !is_on_loan(world, entity))
         .filter(loses_nothing)
     {
         Some(index) => {

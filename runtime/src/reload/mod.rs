@@ -58,6 +58,12 @@ pub(crate) fn review(world: &mut World, ready: &Ready) {
         edits.iter().any(|file| ready.template.is_made_of(file));
 }
 
+/// The same for whatever a save brings.
+pub(crate) fn review_all(world: &mut World) {
+    let reloads = world.resource_mut::<Reloads>().into_inner();
+    reloads.is_due |= reloads.seen > 0;
+}
+
 /// Applies the files that have changed, as each frame does, and says whether some are still loading.
 /// It is for a host that has stopped running frames.
 pub fn reload(world: &mut World) -> bool {

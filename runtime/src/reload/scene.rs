@@ -1,6 +1,7 @@
 //! Brings a loaded scene up to date with a newer template.
 
 use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
 use segue_format::SceneName;
 use segue_format::outline::Header;
 
@@ -8,12 +9,13 @@ use super::Reloads;
 use super::plan::Plan;
 use crate::adopt::{self, Claim};
 use crate::clock::Clock;
+use crate::components::attach;
 use crate::deadline::Deadline;
 use crate::directory::{Directory, Listing, Slot};
 use crate::hide::set_hidden;
 use crate::load::Ready;
 use crate::persist::{Birthplace, Origin};
-use crate::scene::{Activity, DrawOrder, Members, Scene};
+use crate::scene::{Activity, DrawOrder, Members, Scene, lineage};
 use crate::spawn::{self, Fate, Site, Spawner};
 use crate::stage::{Action, Stage};
 
@@ -82,9 +84,10 @@ fn spawn_new(world: &mut World, plan: &Plan, ready: &Ready) -> Option<()> {
             Slot::Own(entity) if world.get::<Origin>(entity).is_some() => Fate::StoodFor(entity),
             Slot::Own(entity) => Fate::Own(entity),
             Slot::Kept => guest().map_or(Fate::Gone, Fate::StoodFor),
-            Slot::Gone => {
-                guest().map_or(if twin.is_some() { Fate::Gone } else { *fate }, Fate::Guest)
-            }
+            Slot::Gone => guest()
+                .map_or(if twin.is_some() { Fate::Gone } else { *fate }, |guest| {
+                    Fate::of_guest(world, guest, &listing.name)
+                }),
         };
     }
     spawner.advance(world, Deadline::default());
@@ -111,6 +114,22 @@ fn amend(world: &mut World, plan: &Plan) -> Option<()> {
         Some((listing.own(world, *index)?, parent, amendment))
     });
     let (own, offset) = (Vec::from_iter(own), listing.offset);
+    // A stray may still be under the entity that is now to go under it. It gets its own place next.
+    for (entity, parent) in own
+        .iter()
+        .filter_map(|&(entity, parent, _)| Some((entity, parent?)))
+    {
+        let below = Vec::from_iter(lineage(world, parent).take_while(|&above| above != entity));
+        if let Some(&stray) = below
+            .last()
+            .filter(|&&last| world.get(last) == Some(&ChildOf(entity)))
+            && let Some(origin) = world.get::<Origin>(stray)
+        {
+            let offset = origin.offset;
+            attach(world, stray, None);
+            world.get_mut::<Transform>(stray)?.translation += offset.extend(0.0);
+        }
+    }
     let were_roots: Vec<_> = own
         .iter()
         .map(|&(entity, _, amendment)| amendment.detach(world, entity))

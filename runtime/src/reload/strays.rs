@@ -6,14 +6,16 @@ use std::sync::Arc;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
+use bevy_math::Vec2;
 use foldhash::HashMap;
 use segue_format::{EntityId, FileName};
 
 use super::amendment::Amendment;
+use crate::components::{Placement, world_position};
 use crate::directory::Directory;
-use crate::load::{Loader, Ready};
-use crate::persist::{self, Authored, Birthplace, Library, Memories, Origin, Outcome, Stray};
-use crate::scene::Owner;
+use crate::load::{Loader, Part, Ready};
+use crate::persist::{self, Authored, Birthplace, Keep, Library, Memories, Origin, Outcome, Stray};
+use crate::scene::{Kept, Owner};
 use crate::spawn;
 
 fn live(world: &mut World) -> Vec<(Entity, Origin)> {
@@ -69,7 +71,17 @@ pub(super) fn apply(world: &mut World, file: FileName, ready: &Ready) {
     strays.sort_by(|(_, a), (_, b)| a.authored.id.cmp(&b.authored.id));
     let mut kin = Kin(strays
         .iter()
-        .map(|(entity, origin)| (origin.authored.id.clone(), *entity))
+        .map(|(entity, origin)| {
+            (
+                Kin::key(
+                    world,
+                    *entity,
+                    &origin.authored.birthplace,
+                    &origin.authored.id,
+                ),
+                *entity,
+            )
+        })
         .collect());
     let (mut amended, mut deleted) = (Vec::new(), Vec::new());
     for (
@@ -87,9 +99,9 @@ pub(super) fn apply(world: &mut World, file: FileName, ready: &Ready) {
         for child in new
             .children
             .iter()
-            .filter(|child| !old.children.contains(child))
+            .filter(|child| !old.has_child(&child.id))
         {
-            kin.grow(world, entity, &old.birthplace, child, &mut library);
+            kin.grow(world, entity, &old.birthplace, &child.id, &mut library);
         }
         let amendment = Amendment::between(&old, &new, &types);
         if let Ok(mut live) = world.get_entity_mut(entity) {
@@ -98,15 +110,48 @@ pub(super) fn apply(world: &mut World, file: FileName, ready: &Ready) {
                 offset,
             });
             let was_root = amendment.detach(world, entity);
+            // One that has outlived its parent moves as far as its file has moved it.
+            let is_orphan = was_root && old.parent.is_some() && amendment.parent.is_none();
+            let written = old
+                .parts
+                .iter()
+                .find_map(Part::downcast_ref::<Placement>)
+                .map_or(Vec2::ZERO, |place| place.position);
+            let offset = if is_orphan {
+                world_position(world, entity) - written
+            } else {
+                offset
+            };
             amended.push((entity, new, amendment, was_root, offset));
         }
     }
     for (entity, new, amendment, was_root, offset) in amended {
-        amendment.apply(world, entity, kin.parent_of(world, &new), was_root, offset);
+        amendment.apply(
+            world,
+            entity,
+            kin.parent_of(world, entity, &new),
+            was_root,
+            offset,
+        );
+        send_home(world, entity, &new);
     }
     deleted
         .into_iter()
         .for_each(|entity| spawn::despawn_tree(world, entity));
+}
+
+/// One that its file no longer has kept goes back to that scene, if it is loaded.
+fn send_home(world: &mut World, entity: Entity, authored: &Authored) -> Option<()> {
+    let live = world.get_entity(entity).ok()?;
+    let (Birthplace::Scene(name), true) = (
+        &authored.birthplace,
+        live.contains::<Kept>() && !live.contains::<Keep>() && !live.contains::<ChildOf>(),
+    ) else {
+        return None;
+    };
+    let home = Owner(world.resource::<Directory>().named(name, None)?.entity);
+    world.entity_mut(entity).insert(home);
+    Some(())
 }
 
 fn refit_stored(world: &mut World, library: &mut Library) {
@@ -126,13 +171,32 @@ fn refit_stored(world: &mut World, library: &mut Library) {
 }
 
 /// The live strays from one file.
-struct Kin(HashMap<EntityId, Entity>);
+struct Kin(HashMap<(Option<Entity>, EntityId), Entity>);
 
 impl Kin {
+    /// Instances in different scenes may have the same ids, so those go by the owner of the `relative` that asks.
+    fn key(
+        world: &World,
+        relative: Entity,
+        birthplace: &Birthplace,
+        id: &EntityId,
+    ) -> (Option<Entity>, EntityId) {
+        let owner = world
+            .get::<Owner>(relative)
+            .filter(|_| matches!(birthplace, Birthplace::Prefab(..)));
+        (owner.map(|owner| owner.0), id.clone())
+    }
+
     /// What the file calls `id`, among them or in its scene.
-    fn find(&self, world: &World, birthplace: &Birthplace, id: &EntityId) -> Option<Entity> {
+    fn find(
+        &self,
+        world: &World,
+        relative: Entity,
+        birthplace: &Birthplace,
+        id: &EntityId,
+    ) -> Option<Entity> {
         self.0
-            .get(id)
+            .get(&Self::key(world, relative, birthplace, id))
             .copied()
             .filter(|&entity| world.entities().contains_spawned(entity))
             .or_else(|| {
@@ -145,8 +209,13 @@ impl Kin {
             })
     }
 
-    fn parent_of(&self, world: &World, authored: &Authored) -> Option<Entity> {
-        self.find(world, &authored.birthplace, authored.parent.as_ref()?)
+    fn parent_of(&self, world: &World, child: Entity, authored: &Authored) -> Option<Entity> {
+        self.find(
+            world,
+            child,
+            &authored.birthplace,
+            authored.parent.as_ref()?,
+        )
     }
 
     /// Spawns a child that the file has gained, and all under it, but for those that are alive.
@@ -162,23 +231,20 @@ impl Kin {
         while let Some((parent, id)) = open.pop() {
             let new = library
                 .find(birthplace, &id)
-                .filter(|_| self.find(world, birthplace, &id).is_none());
+                .filter(|_| self.find(world, parent, birthplace, &id).is_none());
             let Some((new, &Owner(owner))) = new.zip(world.get(parent)) else {
                 continue;
             };
-            let entity = spawn::strays(
-                world,
-                &[Stray::unchanged(new.clone(), 0)],
-                owner,
-                Some(parent),
-            )[0];
+            let entity =
+                spawn::strays(world, &[Stray::unchanged(new.clone())], owner, Some(parent))[0];
             persist::reconsider(&mut world.into(), entity);
-            self.0.insert(id, entity);
+            self.0
+                .insert(Self::key(world, entity, birthplace, &id), entity);
             open.extend(
                 new.children
                     .iter()
                     .rev()
-                    .map(|child| (entity, child.clone())),
+                    .map(|child| (entity, child.id.clone())),
             );
         }
     }

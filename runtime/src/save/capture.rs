@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use bevy_ecs::prelude::*;
-use segue_format::{Address, Cause, EntityId, FileName, Persist, SceneName, VERSION};
+use segue_format::{Address, Cause, FileName, Persist, SceneName, VERSION};
 
-use super::file::{Save, SavedLoan, SavedMove, Staged};
+use super::file::{Save, Staged};
 use super::{Header, Saves, resources};
 use crate::directory::{Directory, Listing, Slot};
 use crate::load::{Job, Loader};
-use crate::persist::carry::Loans;
-use crate::persist::{self, Memories, SceneMemory, Stray};
-use crate::scene::{Id, Owner};
-use crate::setup::Settings;
+use crate::persist::carry::{Loans, Owed, OwedLoan};
+use crate::persist::{self, Memories, SceneMemory, Stray, Written};
+use crate::scene::Id;
+
 use crate::stage::Failure;
 
 /// What a request says of its save.
@@ -35,7 +35,7 @@ pub(crate) fn write(
     let mut memories = world.resource::<Memories>().clone();
     let mut save = stage(world, wishes.scene.as_ref(), &mut memories)?;
     let millis = |time: std::time::Duration| time.as_millis() as u64;
-    let top = save.stack.iter().rev().max_by_key(|staged| staged.level);
+    let top = save.top_main();
     save.header = Header {
         label: wishes.label,
         scene: top.map(|staged| staged.scene.clone()).unwrap_or_default(),
@@ -43,7 +43,7 @@ pub(crate) fn write(
         played_millis: (world.resource::<Saves>().played * 1e3) as u64,
     };
     (save.version, save.at) = (VERSION, wishes.at);
-    save.renames = world.resource::<Settings>().0.renames.len();
+    save.renames = world.resource::<Saves>().renames;
     save.serial = world.resource::<Directory>().serial;
     save.resources = resources::capture(world);
 
@@ -119,20 +119,12 @@ fn stage(
             ..Staged::default()
         });
     }
-    if let Some(top) = save
-        .stack
-        .iter_mut()
-        .rev()
-        .max_by_key(|staged| staged.level)
-    {
+    if let Some(top) = save.top_main() {
+        let is_from_there = |guest: &&Stray| *guest.scene() == top.scene;
         top.memory
-            .without
-            .extend(guests.iter().map(|guest| guest.id.clone()));
+            .absent
+            .extend(guests.iter().filter(is_from_there).map(Stray::written));
         top.memory.strays.extend(guests);
-        let top = top.scene.clone();
-        if resume.is_none() {
-            note_loans(world, &levels, &top, &mut save);
-        }
     }
     save.kept = persist::kept(world, |listing| {
         let mut stack = save.stack.iter().filter(|_| levels.is_saved(listing.level));
@@ -144,6 +136,14 @@ fn stage(
                 .memory,
         )
     });
+    if resume.is_none() {
+        for stray in save.strays_mut().flat_map(|(_, strays)| strays) {
+            stray.owed = stray
+                .live
+                .map(|entity| owed(world, &levels, entity))
+                .unwrap_or_default();
+        }
+    }
     Ok(save)
 }
 
@@ -171,27 +171,18 @@ fn take_guests(memory: &mut SceneMemory) -> Vec<Stray> {
     let guests = guests.concat();
     memory.strays = others.concat();
     memory
-        .without
-        .retain(|id| guests.iter().all(|guest| guest.id != *id));
+        .absent
+        .retain(|absent| guests.iter().all(|guest| guest.id != absent.id));
     guests
 }
 
 fn staged(world: &World, scene: Entity, level: usize, mut memory: SceneMemory) -> Option<Staged> {
     let directory = world.resource::<Directory>();
     let listing = directory.of(scene)?;
-    // Neither must be spawned afresh by the `Load`.
-    let lent = world
-        .resource::<Loans>()
-        .lent
-        .iter()
-        .filter(|loan| loan.home == scene);
-    memory.without.extend(
-        lent.filter_map(|loan| world.get(loan.entity))
-            .map(|Id(id)| id.clone()),
-    );
-    memory
-        .without
-        .extend(destroyed_kept(world, listing).cloned());
+    let away = (0..listing.slots.len()).filter(|&index| is_away(world, listing, index));
+    let away = away.map(|index| Written::of(&listing.template.resolved, index));
+    let away: Vec<_> = away.filter(|away| !memory.absent.contains(away)).collect();
+    memory.absent.extend(away);
     let companions = listing
         .template
         .header()
@@ -215,57 +206,53 @@ fn staged(world: &World, scene: Entity, level: usize, mut memory: SceneMemory) -
     })
 }
 
-fn destroyed_kept<'a>(world: &World, listing: &'a Listing) -> impl Iterator<Item = &'a EntityId> {
-    let nodes = listing.template.resolved.nodes().iter().zip(&listing.slots);
-    let kept = nodes
-        .filter(|((_, node), slot)| **slot == Slot::Kept && node.persist == Some(Persist::Keep));
-    kept.map(|((id, _), _)| id).filter(|id| {
-        world
-            .resource::<Directory>()
-            .living_kept(world.entities(), id)
-            .is_none()
-    })
+/// Whether an entity of the file is missing in a way that is not remembered, and must yet outlast a `Load`.
+fn is_away(world: &World, listing: &Listing, index: usize) -> bool {
+    let (id, node) = listing
+        .template
+        .resolved
+        .nodes()
+        .get_index(index)
+        .expect("a node for each slot");
+    match listing.slots[index] {
+        Slot::Own(_) => false,
+        Slot::Gone => !listing.template.family.is_remembered(index),
+        Slot::Kept => {
+            node.persist == Some(Persist::Keep)
+                && world
+                    .resource::<Directory>()
+                    .living_kept(world.entities(), id)
+                    .is_none()
+        }
+    }
 }
 
-fn note_loans(world: &World, levels: &Levels, top: &SceneName, save: &mut Save) {
-    let (directory, loans) = (world.resource::<Directory>(), world.resource::<Loans>());
-    let id = |entity| world.get(entity).map(|Id(id)| id.clone());
-    let address = |entity| {
-        let scene = directory.of(world.get::<Owner>(entity)?.0);
-        let scene = scene.map(|scene| {
-            if levels.is_saved(scene.level) {
-                &scene.name
-            } else {
-                top
-            }
+fn owed(world: &World, levels: &Levels, entity: Entity) -> Owed {
+    let loans = world.resource::<Loans>();
+    let lent = loans
+        .lent
+        .iter()
+        .filter(|loan| loan.entity == entity)
+        .filter_map(|loan| {
+            Some(OwedLoan {
+                level: levels.number(loan.level),
+                home: world.resource::<Directory>().of(loan.home)?.name.clone(),
+                parent: loan
+                    .parent
+                    .and_then(|parent| world.get(parent))
+                    .map(|Id(id)| id.clone())
+                    .unwrap_or_default(),
+                was_carried: loan.was_carried,
+            })
         });
-        Some(Address {
-            scene: scene.cloned(),
-            id: id(entity)?,
-        })
-    };
-    save.loans.extend(loans.lent.iter().filter_map(|loan| {
-        Some(SavedLoan {
-            level: levels.number(loan.level),
-            entity: address(loan.entity)?,
-            home: directory.of(loan.home)?.name.clone(),
-            parent: loan.parent.and_then(id).unwrap_or_default(),
-        })
-    }));
-    for moved in &loans.moved {
-        let level = levels.number(moved.level);
-        // Where an overlay's number is that of the next level too, the older place counts.
-        let is_noted = |traveler: &Address| {
-            save.moves
-                .iter()
-                .any(|old| (old.level, &old.traveler) == (level, traveler))
-        };
-        if let Some(traveler) = address(moved.traveler).filter(|traveler| !is_noted(traveler)) {
-            save.moves.push(SavedMove {
-                level,
-                traveler,
-                position: moved.position,
-            });
-        }
+    let moved = loans.moved.iter().filter(|moved| moved.traveler == entity);
+    let mut moves: Vec<_> = moved
+        .map(|moved| (levels.number(moved.level), moved.position))
+        .collect();
+    // Where an overlay's number is that of the next level too, the older place counts.
+    moves.dedup_by_key(|&mut (level, _)| level);
+    Owed {
+        loans: lent.collect(),
+        moves,
     }
 }

@@ -41,7 +41,8 @@ async fn misfits(
     schema: &Schema,
 ) -> Result<Vec<Misfit>, Failure> {
     let (mut save, tally) = (Save::read(file)?, Tally::default());
-    save.follow(&segue.project.renames, || schema.clone());
+    save.follow(&segue.project.renames, || schema.clone())?;
+    save.renames = 0;
     let Opened {
         mut save, misfits, ..
     } = Opened::fit(save, &[], shelf, &tally).await?;
@@ -108,6 +109,23 @@ impl Judge<'_> {
     ) {
         let mut skip = |reason| self.misfits.push(Misfit::new(scene, id, reason));
         changes.apply(self.types, parts, &mut skip);
+        let describes_the_game = self
+            .schema
+            .components
+            .keys()
+            .any(|name| self.types.index_of(name).is_none());
+        let is_unknown = |name: &&str| {
+            self.types.index_of(name).is_none() && !self.schema.components.contains_key(*name)
+        };
+        for name in changes
+            .added
+            .iter()
+            .filter_map(Value::name)
+            .filter(is_unknown)
+            .filter(|_| describes_the_game)
+        {
+            skip(format!("the schema has no `{name}`"));
+        }
         let described =
             |name| self.types.index_of(name).is_none() && self.schema.components.contains_key(name);
         for value in changes

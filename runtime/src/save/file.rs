@@ -6,7 +6,7 @@ use std::fmt::Write;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use segue_format::syntax::{Bracket, Span};
-use segue_format::{Address, Cause, EntityId, Problem, Reader, SceneName, TextFile, Value};
+use segue_format::{Address, Cause, Problem, Reader, SceneName, TextFile, Value};
 
 use super::Header;
 use crate::persist::{SceneMemory, Stray};
@@ -25,8 +25,7 @@ pub(super) struct Save {
     pub at: Address,
     /// Bottom first, and each level's main scene before the rest.
     pub stack: Vec<Staged>,
-    pub loans: Vec<SavedLoan>,
-    pub moves: Vec<SavedMove>,
+
     pub kept: Vec<Stray>,
     /// The scenes that were not loaded.
     pub remembered: BTreeMap<SceneName, SceneMemory>,
@@ -46,25 +45,6 @@ pub(super) struct Staged {
     /// Those that came `with` it, and had been removed.
     pub removed: Vec<SceneName>,
     pub memory: SceneMemory,
-}
-
-/// An entity that the `Pop` of `level` gives back. The level is past the last if it was an overlay.
-#[derive(Default, Reflect)]
-#[reflect(Default)]
-pub(super) struct SavedLoan {
-    pub level: usize,
-    pub entity: Address,
-    pub home: SceneName,
-    pub parent: EntityId,
-}
-
-/// A traveler that the `Pop` of `level` returns.
-#[derive(Default, Reflect)]
-#[reflect(Default)]
-pub(super) struct SavedMove {
-    pub level: usize,
-    pub traveler: Address,
-    pub position: Vec2,
 }
 
 impl Save {
@@ -90,6 +70,12 @@ impl Save {
             TextFile::from_bytes("", text.clone().into()).map_err(|problem| *problem.cause)?;
         file.validate().map_err(|error| error.cause().clone())?;
         Ok(text)
+    }
+
+    /// The main scene of the highest level.
+    pub fn top_main(&mut self) -> Option<&mut Staged> {
+        let top = self.stack.last()?.level;
+        self.stack.iter_mut().find(|staged| staged.level == top)
     }
 
     /// Each list of strays, with the scene that it is stored in. That of the kept ones has no name.

@@ -18,14 +18,16 @@ use std::time::{Duration, SystemTime};
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
-use segue_format::SceneName;
+use segue_format::{Project, SceneName};
 
 pub(crate) use self::capture::{Wishes, write};
 use self::desk::Desk;
 pub use self::examine::examine;
 pub(crate) use self::open::{Opened, open};
-pub(crate) use self::resources::{init_resources, reset_resources};
+pub(crate) use self::resources::init_resources;
+use self::resources::reset_resources;
 pub use self::store::{SaveFolder, Scratch, Store};
+use crate::setup::Settings;
 use crate::stage::Failure;
 
 /// The slot that a scene with `checkpoint: true` saves to.
@@ -48,6 +50,8 @@ pub struct Saves {
     desk: Arc<Desk>,
     /// How many seconds this game has run, over all its sittings.
     pub(crate) played: f64,
+    /// How many of the project's renames this game began with. One that is reloaded later has not reached what is remembered.
+    renames: usize,
 }
 
 /// One save.
@@ -87,11 +91,19 @@ impl Header {
 }
 
 impl Saves {
-    pub(crate) fn new(store: Arc<dyn Store>) -> Self {
+    pub(crate) fn new(store: Arc<dyn Store>, project: &Project) -> Self {
         Self {
             desk: Arc::new(Desk::new(store)),
             played: 0.0,
+            renames: project.renames.len(),
         }
+    }
+
+    pub(crate) fn begin_a_game(world: &mut World) {
+        let renames = world.resource::<Settings>().0.renames.len();
+        let mut saves = world.resource_mut::<Self>();
+        (saves.played, saves.renames) = (0.0, renames);
+        reset_resources(world, &[]);
     }
 
     /// Every save, newest first, and then those whose header is damaged.

@@ -68,7 +68,7 @@ impl Opened {
         shelf: &Shelf,
         tally: &Tally,
     ) -> Result<Self, Failure> {
-        save.follow(renames, || shelf.types.saved_schema());
+        save.follow(renames, || shelf.types.saved_schema())?;
         let mut files: BTreeSet<_> = save
             .stack
             .iter()
@@ -220,7 +220,7 @@ fn existing(
         for (index, staged) in scenes.iter().enumerate() {
             let file = FileName::Scene(staged.scene.clone());
             match templates[&file] {
-                None if index == 0 => return Err(Failure::Named(Cause::unknown_file(&file, []))),
+                None if index == 0 => return Err(Cause::Invalid(format!("the save is in the scene \"{}\", which has gone; if it was renamed, add that to the project's `renames`", staged.scene)).into()),
                 None => misfits.push(Misfit::new(
                     &staged.scene,
                     &"".into(),

@@ -1,17 +1,26 @@
 //! Reads a save through the renames that have come since it was written.
 
 use segue_format::schema::Meaning;
-use segue_format::{Address, Rename, Schema, Value};
+use segue_format::{Address, Cause, EntityId, PrefabName, Rename, Schema, Value};
 
 use super::file::{Save, memories_mut};
-use crate::persist::{Birthplace, Changes, Stray};
+use crate::persist::{Birthplace, Changes, Stray, Written};
 
 impl Save {
     /// `schema` describes the components as they are today.
-    pub fn follow(&mut self, renames: &[Rename], schema: impl FnOnce() -> Schema) {
-        let renames = renames.get(self.renames..).unwrap_or_default();
+    pub fn follow(
+        &mut self,
+        renames: &[Rename],
+        schema: impl FnOnce() -> Schema,
+    ) -> Result<(), Cause> {
+        let newer = || {
+            Cause::Invalid(
+                "this save is from a newer version of the game, which has more `renames`".into(),
+            )
+        };
+        let renames = renames.get(self.renames..).ok_or_else(newer)?;
         if renames.is_empty() {
-            return;
+            return Ok(());
         }
         // Components first, so that the schema knows them.
         self.each_component(&mut |_, component| {
@@ -29,6 +38,7 @@ impl Save {
             self.rename_entities(rename);
             self.rename_scenes(rename);
         }
+        Ok(())
     }
 
     /// With the scene whose addresses it uses.
@@ -47,6 +57,7 @@ impl Save {
                 .changed
                 .iter_mut()
                 .chain(&mut changes.added)
+                .chain(&mut changes.data)
                 .for_each(|component| visit(scene, component))
         };
         for (scene, memory) in memories_mut(&mut self.stack, &mut self.remembered) {
@@ -65,47 +76,23 @@ impl Save {
     }
 
     fn rename_entities(&mut self, rename: &Rename) {
-        // A guest is known by the id that it had at home.
-        let homes: Vec<_> = self
-            .strays_mut()
-            .flat_map(|(_, strays)| {
-                strays
-                    .iter()
-                    .map(|stray| (stray.id.clone(), stray.scene().to_owned()))
-            })
-            .collect();
-        let top = self.header.scene.clone();
-        let travelling = |id: &mut _| {
-            homes
-                .iter()
-                .find(|(known, _)| known == id)
-                .into_iter()
-                .for_each(|(_, home)| rename.id(home, &[], id))
-        };
-        for loan in &mut self.loans {
-            travelling(&mut loan.entity.id);
-            rename.id(&loan.home, &[], &mut loan.parent);
-        }
-        self.moves
-            .iter_mut()
-            .for_each(|moved| travelling(&mut moved.traveler.id));
-        rename.id(self.at.scene.as_ref().unwrap_or(&top), &[], &mut self.at.id);
-
+        rename.id(
+            self.at.scene.as_ref().unwrap_or(&self.header.scene),
+            &[],
+            &mut self.at.id,
+        );
         for (scene, memory) in memories_mut(&mut self.stack, &mut self.remembered) {
             memory
-                .without
+                .absent
                 .iter_mut()
-                .for_each(|id| rename.id(scene, &[], id));
+                .for_each(|Written { id, via }| rename_written(rename, scene, id, via));
             for entity in &mut memory.entities {
-                rename.id(scene, &entity.via, &mut entity.id);
+                rename_written(rename, scene, &mut entity.id, &mut entity.via);
                 entity
                     .parent
                     .iter_mut()
                     .for_each(|parent| rename.id(scene, &[], parent));
-                entity
-                    .via
-                    .iter_mut()
-                    .for_each(|prefab| rename.file(Meaning::Prefab, prefab));
+
                 entity
                     .changes
                     .removed
@@ -121,23 +108,12 @@ impl Save {
     }
 
     fn rename_scenes(&mut self, rename: &Rename) {
-        let addresses = self
-            .loans
-            .iter_mut()
-            .flat_map(|loan| loan.entity.scene.iter_mut().chain([&mut loan.home]));
-        let addresses = addresses
-            .chain(
-                self.moves
-                    .iter_mut()
-                    .flat_map(|moved| &mut moved.traveler.scene),
-            )
-            .chain(&mut self.at.scene);
         let staged = self
             .stack
             .iter_mut()
             .flat_map(|staged| staged.removed.iter_mut().chain([&mut staged.scene]));
-        addresses
-            .chain(staged)
+        staged
+            .chain(&mut self.at.scene)
             .chain([&mut self.header.scene])
             .for_each(|scene| rename.file(Meaning::Scene, scene));
         for (mut scene, memory) in std::mem::take(&mut self.remembered) {
@@ -149,6 +125,12 @@ impl Save {
             }
         }
     }
+}
+
+fn rename_written(rename: &Rename, scene: &str, id: &mut EntityId, via: &mut [PrefabName]) {
+    rename.id(scene, via, id);
+    via.iter_mut()
+        .for_each(|prefab| rename.file(Meaning::Prefab, prefab));
 }
 
 fn rename_stray(rename: &Rename, stored_in: &str, stray: &mut Stray) {
@@ -163,20 +145,20 @@ fn rename_stray(rename: &Rename, stored_in: &str, stray: &mut Stray) {
         .removed
         .iter_mut()
         .for_each(|name| rename.component_name(name));
+    for loan in &mut stray.owed.loans {
+        rename.id(&loan.home, &[], &mut loan.parent);
+        rename.file(Meaning::Scene, &mut loan.home);
+    }
     let Some(from) = &mut stray.from else { return };
     let home = match from {
         Birthplace::Scene(scene) => scene,
         Birthplace::Prefab(..) => "",
     };
-    rename.id(home, &stray.via, &mut stray.id);
+    rename_written(rename, home, &mut stray.id, &mut stray.via);
     stray
-        .without
+        .lost
         .iter_mut()
-        .for_each(|child| rename.id(home, &stray.via, child));
-    stray
-        .via
-        .iter_mut()
-        .for_each(|prefab| rename.file(Meaning::Prefab, prefab));
+        .for_each(|Written { id, via }| rename_written(rename, home, id, via));
     match from {
         Birthplace::Scene(scene) => rename.file(Meaning::Scene, scene),
         Birthplace::Prefab(prefab, _) => rename.file(Meaning::Prefab, prefab),

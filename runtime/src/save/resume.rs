@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use segue_format::{Address, SceneName, Value};
 
 use super::{Opened, Saves, reset_resources};
 use crate::components::attach;
 use crate::directory::Directory;
-use crate::persist::carry::{self, Loan, Loans, Move};
+use crate::persist::carry::{self, Loan, Loans, Move, Owed, OwedLoan};
 use crate::persist::{Memories, Misfit, Outcome, Stray};
+
 use crate::spawn::{self, Spot};
 
 impl Opened {
     /// All that comes before the scenes.
     pub fn begin(&mut self, world: &mut World) {
         let save = &mut self.save;
+        crate::reload::review_all(world);
         world
             .resource_mut::<Outcome>()
             .misfits
@@ -91,7 +95,7 @@ impl Opened {
             .resource_mut::<Outcome>()
             .misfits
             .extend(orphans.map(misfit));
-        self.restore_loans(world);
+        restore_loans(world);
         // What was lent to an overlay is due at once.
         carry::give_back(world, level);
         carry::move_back(world, level);
@@ -107,38 +111,47 @@ impl Opened {
         }
         Some(at)
     }
+}
 
-    fn restore_loans(&self, world: &mut World) {
+/// Takes over what the save's entities are [`Owed`].
+fn restore_loans(world: &mut World) {
+    let mut owed = world.query_filtered::<Entity, (With<Owed>, Allow<Disabled>)>();
+    for entity in Vec::from_iter(owed.iter(world)) {
+        let Owed { loans, moves } = world.entity_mut(entity).take().unwrap_or_default();
         let directory = world.resource::<Directory>();
-        let lent = self.save.loans.iter().filter_map(|loan| {
-            let homes = directory
-                .scenes
-                .iter()
-                .filter(|scene| scene.name == loan.home && scene.level < loan.level);
-            let home = homes
-                .max_by_key(|scene| scene.level)
-                .or_else(|| directory.level(loan.level.checked_sub(1)?).next())?;
-            let parent = directory.inside(world.entities(), home, &loan.parent);
-            Some(Loan {
-                level: loan.level,
-                entity: crate::find(world, loan.entity.clone())?,
-                home: home.entity,
-                parent,
-            })
-        });
-        let moved = self.save.moves.iter().filter_map(|moved| {
-            let traveler = match moved.traveler.scene {
-                Some(_) => crate::find(world, moved.traveler.clone()),
-                None => directory.living_kept(world.entities(), &moved.traveler.id),
-            };
-            Some(Move {
-                level: moved.level,
-                traveler: traveler?,
-                position: moved.position,
-            })
-        });
-        let (lent, moved) = (lent.collect(), moved.collect());
+        let lent = loans.into_iter().filter_map(
+            |OwedLoan {
+                 level,
+                 home,
+                 parent,
+                 was_carried,
+             }| {
+                let homes = directory
+                    .scenes
+                    .iter()
+                    .filter(|scene| scene.name == home && scene.level < level);
+                let home = homes
+                    .max_by_key(|scene| scene.level)
+                    .or_else(|| directory.level(level.checked_sub(1)?).next())?;
+                let parent = directory.inside(world.entities(), home, &parent);
+                Some(Loan {
+                    level,
+                    entity,
+                    home: home.entity,
+                    parent,
+                    was_carried,
+                })
+            },
+        );
+        let lent = Vec::from_iter(lent);
         let mut loans = world.resource_mut::<Loans>();
-        (loans.lent, loans.moved) = (lent, moved);
+        loans.lent.extend(lent);
+        loans
+            .moved
+            .extend(moves.into_iter().map(|(level, position)| Move {
+                level,
+                traveler: entity,
+                position,
+            }));
     }
 }

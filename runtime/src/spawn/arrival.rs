@@ -13,7 +13,7 @@ use crate::components::attach;
 use crate::deadline::Deadline;
 use crate::directory::{Directory, Listing, Slot};
 use crate::load::{Loader, Ready};
-use crate::persist::{self, Birthplace, Misfit, Outcome, SceneMemory, Stray, carry};
+use crate::persist::{self, Birthplace, Keep, Memory, Misfit, Outcome, SceneMemory, Stray, carry};
 use crate::scene::{Activity, Id, Members, Scene};
 use crate::stage::Stage;
 
@@ -30,7 +30,6 @@ pub(crate) struct Spot {
 /// A scene that is being spawned.
 pub(crate) struct Arriving {
     spawner: Spawner,
-    guests: Vec<EntityId>,
 }
 
 /// Spawns a scene at once, and returns the entity that stands for it.
@@ -54,12 +53,12 @@ impl Arriving {
         // Listed first, so that an observer of its entities can spawn into it by name.
         let site = list(world, ready, spot);
         let mut guests = carry::unpack(world, site.scene);
-        guests.extend(restore_stand_ins(
-            world,
-            &recall.memory,
-            site.scene,
-            &guests,
-        ));
+        // Those that have taken the place of an entity of the file come before the rest, as guests do.
+        for tree in
+            Stray::trees(&recall.memory.strays).filter(|tree| stands_in(&recall.memory, &tree[0]))
+        {
+            guests.extend(restore(world, tree, site.scene, None));
+        }
         let guests: Vec<_> = guests
             .into_iter()
             .filter_map(|guest| Some((world.get::<Id>(guest)?.0.clone(), guest)))
@@ -72,14 +71,11 @@ impl Arriving {
         }
         for (id, guest) in &guests {
             if let Some(index) = template.resolved.nodes().get_index_of(id) {
-                spawner.fates[index] = Fate::Guest(*guest);
+                spawner.fates[index] = Fate::of_guest(world, *guest, &spawner.site.name);
             }
         }
         spawner.recall = recall;
-        Self {
-            spawner,
-            guests: guests.into_iter().map(|(id, _)| id).collect(),
-        }
+        Self { spawner }
     }
 
     /// Goes on until the deadline, and says whether it is all there.
@@ -87,16 +83,36 @@ impl Arriving {
         adopt::within(world, self.spawner.site.scene, Claim::Usual, |world| {
             let is_done = self.spawner.advance(world, deadline);
             if is_done {
-                let mut directory = world.resource_mut::<Directory>();
-                directory
-                    .of_mut(self.spawner.site.scene)
-                    .into_iter()
-                    .for_each(|listing| listing.learn(&self.spawner.fates));
+                self.fill_listing(world);
                 self.restore_strays(world);
                 self.restore_parents(world);
             }
             is_done
         })
+    }
+
+    fn fill_listing(&self, world: &mut World) {
+        if let Some(listing) = world
+            .resource_mut::<Directory>()
+            .of_mut(self.spawner.site.scene)
+        {
+            listing.learn(&self.spawner.fates);
+            let is_unspent = |memory: &&Memory| {
+                listing.index_of(&memory.id).is_some_and(|index| {
+                    listing.slots[index] == Slot::Kept
+                        && !matches!(self.spawner.fates[index], Fate::Kept(_))
+                })
+            };
+            listing.unspent.entities = self
+                .spawner
+                .recall
+                .memory
+                .entities
+                .iter()
+                .filter(is_unspent)
+                .cloned()
+                .collect();
+        }
     }
 
     fn find(&self, world: &World, id: &EntityId) -> Option<Entity> {
@@ -105,15 +121,14 @@ impl Arriving {
     }
 
     fn restore_strays(&self, world: &mut World) {
-        let trees = Stray::trees(&self.spawner.recall.memory.strays);
-        for tree in trees.filter(|tree| !self.guests.contains(&tree[0].id)) {
+        let memory = &self.spawner.recall.memory;
+        for tree in Stray::trees(&memory.strays).filter(|tree| !stands_in(memory, &tree[0])) {
             let wanted = &tree[0].parent.id;
             let parent = self.find(world, wanted);
-            let spawned = super::strays(world, tree, self.spawner.site.scene, parent);
+            restore(world, tree, self.spawner.site.scene, parent);
             if parent.is_none() && !wanted.is_empty() {
                 self.orphan(world, &tree[0].id, wanted);
             }
-            world.resource_mut::<Outcome>().restored.extend(spawned);
         }
     }
 
@@ -140,24 +155,29 @@ impl Arriving {
     }
 }
 
-/// The stored strays that have taken the place of an entity of the file come before the rest, as guests do.
-fn restore_stand_ins(
+fn stands_in(memory: &SceneMemory, root: &Stray) -> bool {
+    root.parent.is_empty() && memory.absent.iter().any(|absent| absent.id == root.id)
+}
+
+/// One whose id is that of a kept entity stays stored.
+fn restore(
     world: &mut World,
-    memory: &SceneMemory,
+    tree: &[Stray],
     scene: Entity,
-    guests: &[Entity],
+    parent: Option<Entity>,
 ) -> Vec<Entity> {
-    let mut spawned = Vec::new();
-    for tree in Stray::trees(&memory.strays)
-        .filter(|tree| tree[0].parent.is_empty() && memory.without.contains(&tree[0].id))
-    {
-        if guests
-            .iter()
-            .all(|&guest| world.get(guest).is_none_or(|Id(id)| *id != tree[0].id))
-        {
-            spawned.extend(super::strays(world, tree, scene, None));
-        }
+    let namesake = world
+        .resource::<Directory>()
+        .living_kept(world.entities(), &tree[0].id);
+    if namesake.is_some_and(|kept| world.get::<Keep>(kept).is_some()) && tree[0].remember {
+        let mut directory = world.resource_mut::<Directory>();
+        directory
+            .of_mut(scene)
+            .into_iter()
+            .for_each(|listing| listing.unspent.strays.extend_from_slice(tree));
+        return Vec::new();
     }
+    let spawned = super::strays(world, tree, scene, parent);
     world.resource_mut::<Outcome>().restored.extend(&spawned);
     spawned
 }
@@ -210,6 +230,7 @@ fn list(world: &mut World, ready: Ready, spot: Spot) -> Site {
         window_size,
         state: Vec::new(),
         forgotten: Default::default(),
+        unspent: Default::default(),
     });
     Site {
         scene: entity,

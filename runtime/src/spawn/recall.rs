@@ -26,12 +26,18 @@ impl Recall {
     ) -> Self {
         let nodes = template.resolved.nodes();
         let mut gone: Vec<_> = memory
-            .without
+            .absent
             .iter()
-            .filter_map(|id| nodes.get_index_of(id))
+            .filter_map(|absent| nodes.get_index_of(&absent.id))
             .collect();
         let mut changed = HashMap::default();
         let mut unflagged = Vec::new();
+        let is_flagged = |index| {
+            template
+                .resolved
+                .lineage(index)
+                .any(|above| nodes[above].persist.is_some())
+        };
         for (place, entity) in memory.entities.iter().enumerate() {
             match nodes.get_index_of(&entity.id) {
                 None => misfits.push(Misfit::new(
@@ -39,9 +45,7 @@ impl Recall {
                     &entity.id,
                     "its scene does not have it any more",
                 )),
-                Some(index)
-                    if !template.family.is_remembered(index) && entity.new_parent().is_none() =>
-                {
+                Some(index) if !is_flagged(index) && entity.new_parent().is_none() => {
                     unflagged.push((index, place))
                 }
                 Some(index) if entity.destroyed => gone.push(index),

@@ -27,6 +27,8 @@ pub(crate) enum Fate {
     StoodFor(Entity),
     /// This one has been carried in, and takes its place.
     Guest(Entity),
+    /// The same, and it is the very entity, with those of its children that are left.
+    Home(Entity),
     Own(Entity),
     Kept(Entity),
 }
@@ -49,6 +51,19 @@ pub(crate) struct Spawner {
     pub recall: Recall,
     /// How many have had their turn, parents first.
     done: usize,
+}
+
+impl Fate {
+    /// For an entity that is in `scene` already, with the id of one in its file.
+    pub fn of_guest(world: &World, guest: Entity, scene: &SceneName) -> Self {
+        match Origin::of(world, guest)
+            .as_ref()
+            .map(|origin| &origin.authored.birthplace)
+        {
+            Some(Birthplace::Scene(home)) if home == scene => Self::Home(guest),
+            _ => Self::Guest(guest),
+        }
+    }
 }
 
 impl Spawner {
@@ -139,8 +154,9 @@ impl Spawner {
         let (parent, kept) = match above {
             None => (None, flagged),
             Some(Fate::Skipped) => return Fate::Skipped,
-            Some(Fate::Gone) => return Fate::Gone,
-            Some(Fate::Guest(guest)) if brings_or_lost(world, guest, id) => return Fate::Gone,
+            Some(Fate::Gone | Fate::Home(_)) => return Fate::Gone,
+
+            Some(Fate::Guest(guest)) if brings_or_lost(world, guest, id) => return Fate::Skipped,
             Some(Fate::Own(parent) | Fate::Guest(parent)) => (Some(parent), flagged),
             Some(Fate::Kept(parent) | Fate::StoodFor(parent)) => (Some(parent), true),
         };
@@ -229,5 +245,5 @@ fn brings_or_lost(world: &World, guest: Entity, child: &EntityId) -> bool {
     world.get(guest).is_some_and(is_inside)
         || world
             .get::<Origin>(guest)
-            .is_none_or(|origin| origin.authored.children.contains(child))
+            .is_none_or(|origin| origin.authored.has_child(child))
 }

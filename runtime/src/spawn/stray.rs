@@ -8,6 +8,7 @@ use segue_format::SceneName;
 use super::bundle::Parcel;
 use crate::directory::Directory;
 use crate::load::Loader;
+use crate::persist::carry::Owed;
 use crate::persist::{Carried, Origin, Remember, Stray};
 use crate::scene::{DrawOrder, Id, Kept, Owner};
 
@@ -89,6 +90,9 @@ fn label(parcel: &mut Parcel, stray: &Stray, is_kept: bool) {
             group: stray.group.clone(),
         }),
     );
+    if stray.owed != Owed::default() {
+        parcel.push(stray.owed.clone());
+    }
     if stray.carried {
         parcel.push(Carried);
     }

@@ -1,12 +1,14 @@
 //! The requests that leave the stack alone: `Spawn`, `Destroy`, `Forget`, `Emit` and `Quit`.
 
 use bevy_ecs::prelude::*;
-use segue_format::{Address, Cause, Noun};
+use segue_format::{Address, Cause, FileName, Noun, SceneName};
 
 use super::announce::send;
 use super::{Action, Emitted, Failure, Handle, Stage, Status};
 use crate::components::world_position;
 use crate::directory::Directory;
+use crate::load::Loader;
+use crate::persist::{self, Memories};
 use crate::spawn;
 
 pub(super) fn act(world: &mut World, request: &Handle) -> Result<Status, Failure> {
@@ -43,7 +45,8 @@ pub(super) fn act(world: &mut World, request: &Handle) -> Result<Status, Failure
             );
         }
         Action::Forget { scene, group } => {
-            crate::persist::forget(world, scene.as_ref(), group.as_deref())
+            scene.iter().try_for_each(|scene| exists(world, scene))?;
+            persist::forget(world, scene.as_ref(), group.as_deref());
         }
         Action::Emit(name) => {
             let (name, sender) = (name.clone(), request.asker().map(|asker| asker.entity));
@@ -56,6 +59,21 @@ pub(super) fn act(world: &mut World, request: &Handle) -> Result<Status, Failure
         other => unreachable!("the machine carries out {other:?} itself"),
     }
     Ok(Status::Active)
+}
+
+/// Only a scene that the game has not met is looked for in the source.
+fn exists(world: &World, scene: &SceneName) -> Result<(), Cause> {
+    let (shelf, file) = (
+        &world.resource::<Loader>().shelf,
+        FileName::Scene(scene.clone()),
+    );
+    let is_known = world.resource::<Memories>().0.contains_key(scene)
+        || world.resource::<Directory>().named(scene, None).is_some()
+        || shelf.templates.get(&file).is_some();
+    match is_known || shelf.has(&file) {
+        true => Ok(()),
+        false => Err(Cause::unknown_file(&file, [])),
+    }
 }
 
 /// The entity that an address in a request means. A scene itself is none.

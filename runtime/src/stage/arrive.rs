@@ -47,9 +47,17 @@ pub(super) fn pack(world: &mut World, request: &Handle) {
         .carry()
         .iter()
         .filter(|address| !address.id.is_empty());
-    let carried: Vec<_> = addresses
+    let mut carried: Vec<_> = addresses
         .filter_map(|address| directory.find(world.entities(), address, request.asker()))
         .collect();
+    if matches!(request.action(), Action::Go(_) | Action::Reload { .. }) {
+        carried.extend(
+            directory
+                .top_main()
+                .into_iter()
+                .flat_map(|main| carry::would_be_stranded(world, main.level)),
+        );
+    }
     let above = directory.top_main().map(|main| main.level + 1);
     carry::pack(
         world,

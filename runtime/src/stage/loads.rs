@@ -59,7 +59,10 @@ pub(super) fn start(world: &mut World, request: Handle, file: FileName) {
         order.outlook = Some(Outlook {
             at: request.action().at().map(|at| at.0.clone()),
             offset: request.action().offset(),
-            anchors: Outlook::live_anchors(world),
+            anchors: Outlook::live_anchors(
+                world,
+                request.action().swaps() && request.action().carry().is_empty(),
+            ),
             memory,
         });
     }

@@ -20,7 +20,7 @@ use crate::load::{self, Batch, Loader};
 use crate::persist::carry::{self, Loans};
 use crate::persist::{self, Memories};
 use crate::reload::Reloads;
-use crate::save::{self, Saves};
+use crate::save::Saves;
 use crate::scene::{Scene, family};
 use crate::stream::{self, Streams};
 use crate::{components, draw, spawn};
@@ -175,6 +175,5 @@ fn forget_all(world: &mut World) {
     loans.lent.clear();
     loans.moved.clear();
     world.insert_resource(Memories::default());
-    world.resource_mut::<Saves>().played = 0.0;
-    save::reset_resources(world, &[]);
+    Saves::begin_a_game(world);
 }

@@ -70,7 +70,10 @@ impl Queue {
         let after = replacement
             .filter(|_| action.builds())
             .map(|other| other.request.clone());
-        let scene = action.scene().cloned();
+        let scene = match &action {
+            Action::Forget { scene, .. } => scene.clone(),
+            other => other.scene().cloned(),
+        };
         let request = Handle::new(action, asker);
         self.inbox.push(Pending {
             request: request.clone(),

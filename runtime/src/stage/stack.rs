@@ -84,9 +84,7 @@ impl Stack {
         {
             self.steps.push_back(Step::Checkpoint(level));
         }
-        if !request.action().carry().is_empty() {
-            self.steps.push_back(Step::Pack(request.clone()));
-        }
+        self.steps.push_back(Step::Pack(request.clone()));
         // The level under a loading screen hears of no `Resumed` just before it goes or is paused.
         let was_paused = self.screen_of.take().is_some();
         if was_paused {

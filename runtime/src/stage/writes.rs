@@ -1,6 +1,7 @@
 //! The saves that are being written.
 
 use bevy_ecs::prelude::*;
+use segue_format::SceneName;
 
 use super::announce::{announce, report};
 use super::{Action, EventKind, Failure, Handle, SceneEvent, Stage, Status};
@@ -11,6 +12,8 @@ use crate::save::{self, CHECKPOINT, Wishes};
 pub(super) struct Write {
     /// A checkpoint has none.
     request: Option<Handle>,
+    /// The top main scene when it was taken.
+    scene: SceneName,
     job: Job<Result<(), Failure>>,
 }
 
@@ -55,12 +58,15 @@ pub(super) fn checkpoint(world: &mut World, level: usize) {
 }
 
 fn start(world: &mut World, wishes: Wishes, request: Option<Handle>) {
+    let main = world.resource::<Directory>().top_main();
+    let scene = main.map(|main| main.name.clone()).unwrap_or_default();
     match save::write(world, wishes) {
-        Ok(job) => world
-            .resource_mut::<Stage>()
-            .writes
-            .push(Write { request, job }),
-        Err(failure) => end(world, request, Err(failure)),
+        Ok(job) => world.resource_mut::<Stage>().writes.push(Write {
+            request,
+            scene,
+            job,
+        }),
+        Err(failure) => end(world, request, scene, Err(failure)),
     }
     poll_all(world);
 }
@@ -68,19 +74,15 @@ fn start(world: &mut World, wishes: Wishes, request: Option<Handle>) {
 pub(super) fn poll_all(world: &mut World) {
     for mut write in std::mem::take(&mut world.resource_mut::<Stage>().writes) {
         match write.job.poll() {
-            Some(result) => end(world, write.request, result),
+            Some(result) => end(world, write.request, write.scene, result),
             None => world.resource_mut::<Stage>().writes.push(write),
         }
     }
 }
 
-fn end(world: &mut World, request: Option<Handle>, result: Result<(), Failure>) {
+fn end(world: &mut World, request: Option<Handle>, scene: SceneName, result: Result<(), Failure>) {
     if result.is_ok() {
-        let scene = world
-            .resource::<Directory>()
-            .top_main()
-            .map(|main| main.name.clone());
-        let event = SceneEvent::new(EventKind::Saved, scene.unwrap_or_default());
+        let event = SceneEvent::new(EventKind::Saved, scene);
         announce(
             world,
             SceneEvent {

@@ -13,8 +13,10 @@ use segue_format::{Address, SceneName};
 
 use super::rooms::distance;
 use crate::components::{Placement, StreamAnchor, Streamed, world_position};
+use crate::directory::Directory;
 use crate::load::{Ready, Template};
 use crate::persist::SceneMemory;
+use crate::scene::Owner;
 use crate::types::Types;
 
 #[derive(Default)]
@@ -30,7 +32,8 @@ pub(crate) struct Outlook {
 }
 
 impl Outlook {
-    pub fn live_anchors(world: &mut World) -> Vec<(Vec2, f32)> {
+    /// Those that are kept, or else all.
+    pub fn live_anchors(world: &mut World, only_kept: bool) -> Vec<(Vec2, f32)> {
         let all = |anchors: Query<(Entity, &StreamAnchor), Allow<Disabled>>| {
             Vec::from_iter(
                 anchors
@@ -41,8 +44,10 @@ impl Outlook {
         let anchors = world
             .run_system_cached(all)
             .expect("a query is always valid");
+        let keeper = Owner(world.resource::<Directory>().keeper);
         anchors
             .into_iter()
+            .filter(|&(anchor, _)| !only_kept || world.get(anchor) == Some(&keeper))
             .map(|(anchor, radius)| (world_position(world, anchor), radius))
             .collect()
     }

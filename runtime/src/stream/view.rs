@@ -64,6 +64,11 @@ impl View {
                     .get::<Streamed>(room)
                     .map(|streamed| &streamed.scene)
                     .filter(|scene| !scene.is_empty());
+                // A room inside itself would run away from its own box.
+                let owner = world
+                    .get(room)
+                    .and_then(|&Owner(owner)| world.get::<Scene>(owner)?.name());
+                let scene = scene.filter(|&scene| Some(scene) != owner);
                 let distance = distance(position, area);
                 let near = Near {
                     corner: area.min,

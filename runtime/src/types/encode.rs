@@ -156,7 +156,12 @@ impl Encoder<'_> {
             let (value, blank) = (field(value, index), || self.forms.blank(part.form));
             let is_left_out = match self.detail {
                 Detail::Whole => false,
-                Detail::Saved => part.is_unsaved(),
+                Detail::Saved => {
+                    part.is_unsaved()
+                        || record.style == Style::Named
+                            && self.forms.is_closed(part.form)
+                            && !matches!(self.forms[part.form].shape, Shape::Closed)
+                }
                 Detail::Brief => {
                     blank().and_then(|blank| blank.reflect_partial_eq(value)) == Some(true)
                 }

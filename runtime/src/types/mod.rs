@@ -9,6 +9,7 @@ mod discover;
 mod encode;
 mod form;
 mod leaf;
+mod overlay;
 mod saving;
 mod stand_in;
 

@@ -124,6 +124,11 @@ impl Types {
             .any(|ty| self.get(ty).origin == Origin::Game)
     }
 
+    /// Whether this is the game, and not a tool that has only the built-in types.
+    pub(crate) fn knows_the_game(&self) -> bool {
+        self.components.iter().any(|ty| ty.origin == Origin::Game)
+    }
+
     /// The resources that saves hold.
     pub(crate) fn resources(&self) -> impl Iterator<Item = (ComponentIndex, TypeId)> {
         let resources = self

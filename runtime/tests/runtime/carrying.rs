@@ -131,3 +131,79 @@ fn a_save_from_an_overlay_is_as_if_that_had_been_popped() {
         Expect(Has("pet", Transform(position: (5, 0)))), Expect(At("hero", (0, 0)))"#,
     );
 }
+
+const NAMESAKES: [(&str, &str); 5] = [
+    (
+        "a",
+        r#"(with: ["b"], entities: {"rock": (persist: Remember, components: [Ore(left: 1)])})"#,
+    ),
+    (
+        "b",
+        r#""rock": (persist: Remember, components: [Ore(left: 2)]), "moss": (parent: "rock")"#,
+    ),
+    ("c", "()"),
+    ("lone", r#""rock": (components: [Ore(left: 3)])"#),
+    (
+        "shrine",
+        r#""rock": (persist: Keep, components: [Ore(left: 4)])"#,
+    ),
+];
+
+#[test]
+fn the_entity_that_a_guest_or_a_kept_one_stood_in_for_is_still_remembered() {
+    play_both(
+        &NAMESAKES,
+        r#"
+        Set("b:rock", Ore(left: 20)), Do(Go(scene: "lone")), Settle, Do(Push(scene: "b", carry: ["rock"])), Settle, Do(Pop()), Settle,
+        Do(Go(scene: "shrine")), Settle, Do(Go(scene: "b")), Settle, Expect(Count("Ore", 1)), Do(Destroy("rock")), Do(Reload()), Settle,
+        Expect(Has("rock", Ore(left: 20))), Expect(Exists("moss"))"#,
+    );
+}
+
+#[test]
+fn guests_with_one_id_are_neither_lost_nor_mixed_up() {
+    play_both(
+        &NAMESAKES,
+        r#"
+        Do(Push(scene: "c", carry: ["a:rock", "b:rock"])), Settle, Do(Save("one")), Settle, Relaunch, Do(Load("one")), Settle, Do(Pop()), Settle,
+        Expect(Has("a:rock", Ore(left: 1))), Expect(Has("b:rock", Ore(left: 2))),
+        Do(Go(scene: "c", carry: ["a:rock"])), Settle, Do(Go(scene: "b")), Settle, Do(Go(scene: "c", carry: ["rock"])), Settle, Expect(Count("Ore", 2)),
+        Do(Go(scene: "shrine")), Settle, Do(Go(scene: "c")), Settle, Expect(Count("Ore", 1)),
+        Do(Destroy("rock")), Do(Reload()), Settle, Expect(Count("Ore", 2))"#,
+    );
+}
+
+#[test]
+fn saving_changes_nothing_for_one_that_was_carried_home_or_has_died() {
+    let again = r#"Do(Save("one")), Settle, Relaunch, Do(Load("one")), Settle"#;
+    play_both(
+        &FILES,
+        &format!(
+            r#"
+        Do(Push(scene: "b", carry: ["pet"])), Settle, Do(Destroy("pet")), {again}, {again}, Do(Pop()), Settle, Expect(Count("Barrel", 0)),
+        Do(Reload()), Settle, Set("pet", Barrel(hp: 1)), Do(Go(scene: "b", carry: ["pet"])), Settle, Do(Go(scene: "a", carry: ["pet"])), Settle, {again},
+        Expect(Has("pet", Barrel(hp: 1))), Expect(Count("Barrel", 1)), Expect(Count("Coin", 1))"#
+        ),
+    );
+}
+
+#[test]
+fn a_round_trip_is_no_change_to_remember() {
+    let a = r#""wheel": (components: [Transform(position: (70, 9), rotation: 33)]), "fly": (parent: "wheel", persist: Remember, components: [Transform(position: (3, 4))])"#;
+    play_both(
+        &[("a", a), ("b", "()")],
+        r#"
+        Do(Push(scene: "b", carry: ["fly"])), Settle, Do(Pop()), Settle, Do(Go(scene: "b")), Settle,
+        Edit("a.scene.ron", "(3, 4)", "(5, 6)"), Do(Go(scene: "a")), Settle, Expect(Has("fly", Transform(position: (5, 6))))"#,
+    );
+}
+
+#[test]
+fn a_remembered_one_that_is_lent_is_never_left_behind_in_the_pushed_level() {
+    play_both(
+        &FILES,
+        r#"
+        Do(Push(scene: "b", carry: ["egg", "pet"])), Settle, Do(Reload()), Settle, Do(Go(scene: "c")), Settle, Do(Pop()), Settle,
+        Expect(Exists("a:egg")), Expect(Absent("pet")), Do(Push(scene: "b")), Settle, Expect(Count("Ore", 1))"#,
+    );
+}

@@ -268,7 +268,8 @@ fn forgetting_a_loaded_scene_counts_from_its_next_entry_and_spares_what_happens_
         Do(Destroy("orc")), Set("imp", Health(current: 1)), Do(Forget(group: "enemies")), Settle, Expect(Absent("orc")),
         Set("imp", Health(max: 7)), Do(Reload()), Settle,
         Expect(Exists("orc")), Expect(Has("imp", Health(current: 5, max: 7))),
-        Do(Forget()), Settle, Expect(Times(Failed("a"), 1))"#,
+        Do(Forget()), Settle, Expect(Times(Failed("a"), 1)),
+        Do(Forget(scene: "c")), Do(Forget(scene: "nope")), Settle, Expect(Times(Failed("c"), 0)), Expect(Times(Failed("nope"), 1))"#,
     );
 }
 
@@ -305,4 +306,35 @@ fn a_spawned_instance_is_remembered_as_its_differences_from_the_prefab() {
         Expect(Count("Health", 3)), Expect(At("boss", (3, 4))), Expect(Has("boss", Health(current: 1, max: 50))),
         Expect(Absent("boss/hat")), Expect(Exists("boss/cape")), Expect(Exists("boss/boot"))"#,
     );
+}
+
+#[test]
+fn an_item_is_kept_while_it_is_held_and_joins_the_scene_where_it_is_dropped() {
+    let mut run = launch_typed(&[
+        (
+            "a",
+            r#""hero": (persist: Keep), "sword": (persist: Remember, components: [Health()])"#,
+        ),
+        EMPTY[1],
+    ]);
+    let (hero, items) = (
+        entity(&run, "hero"),
+        [entity(&run, "sword"), run.world.spawn(health(1)).id()],
+    );
+    for _ in 0..2 {
+        run.world.entity_mut(hero).add_children(&items);
+        round_trip(&mut run);
+        perform(&mut run, Action::go("b"));
+        run.world.entity_mut(hero).remove::<Children>();
+        run.frames(1);
+        let here = Owner(entity(&run, "b:"));
+        assert_eq!(
+            items.map(|item| run.world.get::<Owner>(item)),
+            [Some(&here); 2]
+        );
+    }
+    for (scene, count) in [("a", 0), ("b", 1)] {
+        perform(&mut run, Action::go(scene));
+        assert_eq!(live::count(&run.world, "Health"), count);
+    }
 }

@@ -48,7 +48,7 @@ fn pick(run: &mut Run, rng: &mut Rng, with_fixtures: bool) -> Option<(Entity, Ad
         Vec::from_iter(
             entities
                 .iter()
-                .map(|(entity, _)| (entity, addresses.of(entity).unwrap())),
+                .filter_map(|(entity, _)| Some((entity, addresses.of(entity)?))),
         )
     };
     let mut all = run.world.run_system_cached(all).unwrap();

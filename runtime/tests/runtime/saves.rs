@@ -166,11 +166,13 @@ fn a_missing_damaged_or_newer_save_fails_and_changes_nothing() {
     perform(&mut run, Action::go("b"));
     let before = census(&run.world);
     let newer = good.replace("version: 1", "version: 2, hats: 3");
+    let ahead = good.replace("version: 1", "version: 1, renames: 1");
     let gone = good.replace(r#"scene: "a""#, r#"scene: "z""#);
     for (text, message) in [
         ("()", "has no `stack`"),
         (&newer, "version 2"),
-        (&gone, r#"no scene is named "z""#),
+        (&gone, r#""z", which has gone"#),
+        (&ahead, "newer version of the game"),
         ("\0\0", "bad.save.ron:1:1"),
     ] {
         run.saves.write("bad", text.as_bytes()).unwrap();
@@ -274,7 +276,7 @@ fn what_no_longer_fits_is_reported_and_the_rest_is_put_back() {
     perform(&mut run, Action::additive("b"));
     let skipped: Vec<_> = complaints(&mut run, EventKind::Skipped)
         .iter()
-        .map(|line| line.replace("what is stored of ", "").replace('"', ""))
+        .map(|line| line[16..line.find(';').unwrap()].replace('"', ""))
         .collect();
     assert_eq!(
         skipped,
@@ -327,11 +329,11 @@ fn a_save_is_read_through_the_renames_that_came_after_it() {
         ("cast/hero.prefab.ron", hero),
     ]));
     segue.project.renames = segue::format::Project::read(&TextFile::new("project.ron", r#"(renames: [
-        Entity(file: "a", from: "chest", to: "box"), Scene(from: "a", to: "town"), Entity(file: "town", from: "box", to: "coffer"),
+        Entity(scene: "a", from: "chest", to: "box"), Scene(from: "a", to: "town"), Entity(scene: "town", from: "box", to: "coffer"),
         Component(from: "Barrel", to: "Ore"), Field(component: "Ore", from: "hp", to: "left"),
-        Entity(file: "hero", from: "lamp", to: "torch"), Entity(file: "other", from: "torch", to: "wrong"), Prefab(from: "hero", to: "cast/hero"),
-        Entity(file: "town", from: "hero", to: "ada"),
-        Scene(from: "b", to: "caves/mine"), Folder(from: "caves", to: "pit"), Entity(file: "pit/mine", from: "rock", to: "stone"),
+        PrefabEntity(prefab: "hero", from: "lamp", to: "torch"), PrefabEntity(prefab: "other", from: "torch", to: "wrong"), Prefab(from: "hero", to: "cast/hero"),
+        Entity(scene: "town", from: "hero", to: "ada"),
+        Scene(from: "b", to: "caves/mine"), Folder(from: "caves", to: "pit"), Entity(scene: "pit/mine", from: "rock", to: "stone"),
     ])"#)).unwrap().renames;
     let mut run = load_into(&segue, &rich_save());
     for _ in 0..2 {
@@ -390,4 +392,67 @@ fn a_save_of_version_1_opens_whole() {
         }
     );
     assert_eq!(complaints(&mut run, EventKind::Skipped), [""; 0]);
+}
+
+#[test]
+fn a_kept_entitys_children_follow_their_files_new_parents() {
+    let a = r#""hero": (persist: Keep), "hat": (parent: "hero", components: [Coin]), "lamp": (parent: "hero", components: [Lamp(oil: 5)])"#;
+    play_both(
+        &[("a", a)],
+        r#"
+        Set("lamp", Lamp(oil: 1)), Do(Save("one")), Settle, Edit("a.scene.ron", "\"hat\": (parent: \"hero\",", "\"hat\": ("),
+        Edit("a.scene.ron", "\"lamp\": (parent: \"hero\"", "\"arm\": (parent: \"hero\", components: [Transform(position: (10, 0))]), \"lamp\": (parent: \"arm\""),
+        Relaunch, Do(Load("one")), Settle, Expect(Count("Coin", 1)), Expect(At("lamp", (10, 0))), Expect(Has("lamp", Lamp(oil: 1)))"#,
+    );
+}
+
+#[test]
+fn a_kept_entity_stays_where_it_was_if_its_parent_will_not() {
+    play_both(
+        &FILES,
+        &format!(
+            r#"Set("crowd", Transform(position: (500, 0))), {AGAIN}, Expect(At("crowd", (10, 0))), Expect(At("hero", (500, 0)))"#
+        ),
+    );
+}
+
+#[test]
+fn an_edit_during_a_load_and_a_rename_during_a_game_both_count() {
+    let files = [
+        &FILES[..],
+        &[("project.ron", r#"(start: "a", renames: [])"#)],
+    ]
+    .concat();
+    play_both(
+        &files,
+        r#"
+        Set("chest", Chest(open: true)), Do(Go(scene: "b")), Do(Save("one")), Settle,
+        Delay("b", 10), Do(Load("one")), Frames(5), Edit("hero.prefab.ron", "max: 9", "max: 77"), Settle, Expect(Has("hero", Health(max: 77))),
+        Edit("a.scene.ron", "\"chest\"", "\"box\""), Edit("project.ron", "[]", "[Entity(scene: \"a\", from: \"chest\", to: \"box\")]"), Settle,
+        Do(Save("one")), Settle, Relaunch, Do(Load("one")), Settle, Do(Go(scene: "a")), Settle, Expect(Has("box", Chest(open: true)))"#,
+    );
+}
+
+#[test]
+fn a_picked_up_item_or_a_type_that_a_patch_took_away_is_reported() {
+    let mut run = launch_typed(&FILES);
+    let (hero, chest) = (
+        crate::game::entity(&run, "hero"),
+        crate::game::entity(&run, "chest"),
+    );
+    run.world
+        .entity_mut(hero)
+        .insert(crate::typed::Won)
+        .add_child(chest);
+    perform(&mut run, Action::save("one"));
+    let save = String::from_utf8_lossy(&run.saves.read("one").unwrap())
+        .replace("Won", "Lost")
+        .replace("chest", "urn");
+    let mut run = load_into(&typed(project(&FILES)), save.as_bytes());
+    let skipped = complaints(&mut run, EventKind::Skipped).join("\n");
+    assert!(
+        skipped.contains(r#""urn" is skipped: a.scene.ron does not"#)
+            && skipped.contains("the game has no `Lost`"),
+        "{skipped}"
+    );
 }

@@ -70,7 +70,7 @@ pub enum Cause {
     },
     #[error("\"{0}\" is streamed twice here, and only one of the two can be loaded at a time")]
     StreamedTwice(String),
-    #[error("what is stored of \"{of}\" is skipped: {reason}")]
+    #[error("stored state of {of} is skipped: {reason}")]
     Misfit { of: String, reason: String },
     #[error("this file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)]
     TooLarge,
@@ -267,6 +267,7 @@ impl Cause {
                 noun: Noun::Entity, ..
             } => "give one of them another id",
             Self::Repeated { .. } => "keep one of them",
+            Self::Misfit { .. } => "after a rename, add it to the project's `renames`",
             Self::StreamedTwice(_) => "give each room a scene of its own; they can share prefabs",
             Self::BadId(_) => "an id is not empty or \".\", and holds no `/` or `:`",
             Self::BadColor(_) => "write \"#rrggbb\" or \"#rrggbbaa\"",
