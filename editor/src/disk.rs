@@ -1,22 +1,22 @@
 //! A project's files on disk: finding them, listing them and writing them safely.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use segue::source::Folder;
 use segue::watch::{Stamp, stamp};
-use segue::{Asset, Types};
-use segue_format::{Contents, FileName, Problem, Project, Schema, TextFile};
+use segue_format::{FileName, Project};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::editing::ProjectFile;
 
 /// How the name of a play script ends.
 pub const SCRIPT: &str = ".play.ron";
 
 /// Each file of a project, with its stamp.
-pub type Listing = BTreeMap<FileName, Stamp>;
+pub type Listing = BTreeMap<ProjectFile, Stamp>;
 
 /// The folder of the project that `path` means: that folder, one that holds it as `scenes` or
 /// `assets`, or anything inside it.
@@ -70,80 +70,66 @@ pub fn relative(root: &Path, path: &Path) -> Option<String> {
     Some(parts?.join("/"))
 }
 
-/// The project file, the scenes, the prefabs and the assets.
+/// Whether a path from the assets folder is an asset's. The project's own files may lie among them.
+pub fn is_asset(path: &str) -> bool {
+    own_file(path).is_none()
+}
+
+/// The file at this path from the project's folder, if it is one of Segue's.
+fn own_file(path: &str) -> Option<ProjectFile> {
+    let other = Some(ProjectFile::Other(path.into()))
+        .filter(|file| file.is_schema() || path.ends_with(SCRIPT));
+    FileName::from_path(path).map(ProjectFile::Named).or(other)
+}
+
+/// Every file of a project.
 pub fn list(folder: &Folder) -> Listing {
-    let texts =
-        walk(folder.root()).filter_map(|(path, entry)| Some((FileName::from_path(&path)?, entry)));
-    // The project's own files may lie among its assets.
-    let is_asset = |path: &str| {
-        FileName::from_path(path).is_none() && path != Schema::FILE && !path.ends_with(SCRIPT)
-    };
+    let own = walk(folder.root()).filter_map(|(path, entry)| Some((own_file(&path)?, entry)));
     let assets = walk(folder.assets()).filter(|(path, _)| is_asset(path));
-    let assets = assets.map(|(path, entry)| (FileName::asset(&path), entry));
-    texts
-        .chain(assets)
-        .map(|(name, entry)| (name, stamp(entry.path())))
+    let assets = assets.map(|(path, entry)| (FileName::asset(&path).into(), entry));
+    own.chain(assets)
+        .map(|(file, entry)| (file, stamp(entry.path())))
         .collect()
 }
 
-/// The built-in components, and those that the project's schema file describes, if it has one.
-pub fn schema(folder: &Folder) -> Result<Schema, Problem> {
-    let built_in = Types::default().schema();
-    match std::fs::read(folder.root().join(Schema::FILE)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(built_in),
-        read => built_in.with_file(&TextFile::from_read(Schema::FILE, read.map(Into::into))?),
-    }
+/// Deletes a file, and the folders up to `top` that this leaves empty.
+pub fn remove(path: &Path, top: &Path) -> io::Result<()> {
+    writable(path)?;
+    std::fs::remove_file(path)?;
+    let folders = path.ancestors().skip(1).take_while(|folder| *folder != top);
+    folders
+        .map_while(|folder| std::fs::remove_dir(folder).ok())
+        .for_each(drop);
+    Ok(())
 }
 
-/// What is wrong with a project's contents, and with its schema file.
-pub fn check(folder: &Folder, contents: &Contents) -> Vec<Problem> {
-    let open = |file: &FileName| File::open(folder.path(file)).map(BufReader::new);
-    let (schema, broken) = match schema(folder) {
-        Ok(schema) => (schema, None),
-        Err(problem) => (Types::default().schema(), Some(problem)),
-    };
-    let problems = segue_format::check(contents, &schema, &|file| Asset::probe(file, open(file)));
-    broken.into_iter().chain(problems).collect()
-}
-
-/// Everything in a project, with the `unsaved` texts in place of what is on disk.
-pub fn contents(folder: &Folder, unsaved: BTreeMap<FileName, TextFile>) -> Contents {
-    let texts = unsaved
-        .into_iter()
-        .map(|(name, text)| (name, Ok(text)))
-        .collect();
-    let mut contents = Contents {
-        texts,
-        ..Contents::default()
-    };
-    for name in list(folder).into_keys() {
-        match name {
-            _ if name.is_asset() => _ = contents.assets.insert(name),
-            _ => {
-                _ = contents
-                    .texts
-                    .entry(name)
-                    .or_insert_with_key(|name| folder.text(name))
-            }
-        }
+fn writable(path: &Path) -> io::Result<()> {
+    match path
+        .metadata()
+        .is_ok_and(|data| data.permissions().readonly())
+    {
+        true => Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        )),
+        false => Ok(()),
     }
-    contents
 }
 
 /// Replaces a file whole or not at all. A link stays a link, and permissions stay as they are.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if path
-        .metadata()
-        .is_ok_and(|data| data.permissions().readonly())
-    {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is read-only",
-        ));
-    }
+    writable(&path)?;
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+/// A new name for a file, with the old name's extension if it has none.
+pub fn with_extension_of(old: &str, new: &str) -> String {
+    match (Path::new(old).extension(), Path::new(new).extension()) {
+        (Some(extension), None) => format!("{new}.{}", extension.display()),
+        _ => new.to_owned(),
+    }
 }

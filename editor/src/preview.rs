@@ -1,6 +1,6 @@
 //! The real runtime, playing the documents as they are. It has no rules of its own.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -9,8 +9,12 @@ use segue::sound::{self, Voice};
 use segue::{Action, Emitted, EventKind, Handle, Input, Loader, SceneEvent, Segue, Stage};
 use segue_format::{FileName, SceneName};
 
+use crate::editing::{Change, Editor};
+
 /// The length of a frame that is stepped.
 const STEP: f32 = 1.0 / 60.0;
+/// Past this many entities, reading a scene again takes several frames.
+const LARGE: usize = 2000;
 /// How many lines the log keeps.
 const LOG_LINES: usize = 2000;
 
@@ -23,6 +27,8 @@ pub struct Preview {
     pictures: u64,
     /// Whether a file has changed, and may not have been applied.
     has_edits: bool,
+    /// The files that are to be read again once the gesture under way is over.
+    deferred: BTreeSet<FileName>,
 }
 
 /// What the stage has announced, oldest first.
@@ -93,6 +99,7 @@ impl Preview {
             paused: false,
             pictures: 0,
             has_edits: false,
+            deferred: BTreeSet::new(),
         }
     }
 
@@ -124,6 +131,29 @@ impl Preview {
     pub fn reload(&mut self, file: &FileName) {
         self.world.resource_mut::<Loader>().reload(file.clone());
         self.has_edits = true;
+    }
+
+    /// The same for an editor's changes. What was done to a scene's components shows at once, however
+    /// large the scene is.
+    pub fn follow(&mut self, editor: &Editor, changes: &[Change]) {
+        if let [
+            Change {
+                file: file @ FileName::Scene(scene),
+                before: Some(before),
+            },
+        ] = changes
+            && let Some([old, new]) = editor.excerpts(file, before)
+        {
+            new.amend(&old, &mut self.world, scene);
+            self.has_edits = true;
+        }
+        self.deferred
+            .extend(changes.iter().map(|change| change.file.clone()));
+        if !editor.in_gesture() || editor.view().count() < LARGE {
+            std::mem::take(&mut self.deferred)
+                .iter()
+                .for_each(|file| self.reload(file));
+        }
     }
 
     /// Applies those changes while no frames run, and says whether there were any.

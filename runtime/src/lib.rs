@@ -88,7 +88,7 @@ pub use blueprint::{Blueprint, Piece};
 pub use clock::{Clock, Clocks, FrameTime};
 pub use data::Data;
 pub use directory::{Addresses, Asker, find};
-pub use draft::Draft;
+pub use draft::{Draft, Drafter};
 pub use frame::{Frame, Phase, frame};
 pub use handover::Handover;
 pub use input::Input;

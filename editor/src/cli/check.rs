@@ -9,7 +9,9 @@ use segue::Segue;
 use segue::source::Folder;
 use segue_format::{Problem, Project, Severity, TextFile, has_errors};
 
+use super::counted;
 use crate::disk;
+use crate::editing::Files;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -37,8 +39,9 @@ struct Record<'a> {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let (project, folder) = disk::open_project(&super::project_root(&self.project));
-        let contents = disk::contents(&folder, Default::default());
-        let mut problems = disk::check(&folder, &contents);
+        let files = Files::on_disk(folder.clone());
+        let contents = files.contents();
+        let mut problems = files.check(&contents);
         if let Some(path) = &self.save {
             let known = problems.clone();
             problems.extend(
@@ -84,7 +87,9 @@ impl Check {
 
 fn examine(path: &Path, project: Project, folder: &Folder) -> Vec<Problem> {
     let segue = Segue::new(project, folder.clone());
-    let schema = disk::schema(folder).unwrap_or_else(|_| segue.types().schema());
+    let schema = Files::on_disk(folder.clone())
+        .schema()
+        .unwrap_or_else(|_| segue.types().schema());
     match TextFile::from_read(&path.to_string_lossy(), std::fs::read(path).map(Into::into)) {
         Ok(save) => segue::save::examine(&segue, &save, &schema),
         Err(problem) => vec![problem],
@@ -107,8 +112,4 @@ fn record(problem: &Problem) -> Record<'_> {
         column: *column,
         message: cause.message(),
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,6 +1,7 @@
 //! The `segue` program's commands.
 
 mod check;
+mod mv;
 mod play;
 mod render;
 mod set;
@@ -15,9 +16,9 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use segue::source::Folder;
 use segue::{Failure, Segue};
-use segue_format::{Cause, FileName, Problem, SceneName};
+use segue_format::{Cause, EntityId, FileName, Problem, SceneName};
 
-use crate::editing::Refusal;
+use crate::editing::{Editor, ProjectFile, Refusal};
 use crate::{disk, template, ui};
 
 /// A scene editor and runtime for 2D games. With no command, opens the editor.
@@ -51,6 +52,8 @@ enum Command {
     Test(test::Test),
     /// Merge fields into a component on disk, changing nothing else.
     Set(set::Set),
+    /// Rename or move something, and every reference to it.
+    Mv(mv::Move),
     /// Draw a scene into a PNG file.
     Render(render::Render),
 }
@@ -65,6 +68,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(check)) => check.run(),
         Some(Command::Test(test)) => test.run(),
         Some(Command::Set(set)) => set.run(),
+        Some(Command::Mv(mv)) => mv.run(),
         Some(Command::Render(render)) => render.run(),
     };
     outcome.unwrap_or_else(|error| {
@@ -126,9 +130,20 @@ fn existing_scene(folder: &Folder, name: &str) -> Result<SceneName> {
     file.validate().map_err(Failure::Named)?;
     ensure!(
         folder.path(&file).exists(),
-        Cause::unknown_file(&file, disk::list(folder).keys()).message()
+        Cause::unknown_file(
+            &file,
+            disk::list(folder).keys().filter_map(ProjectFile::name)
+        )
+        .message()
     );
     Ok(name.into())
+}
+
+/// The file that an address on the command line starts with.
+fn scene_or_prefab(editor: &Editor, name: &str, id: &EntityId) -> FileName {
+    let (scene, prefab) = (FileName::Scene(name.into()), FileName::Prefab(name.into()));
+    let is_prefab = editor.exists(&prefab) && (id.is_root() || !editor.exists(&scene));
+    FileName::from_path(name).unwrap_or(if is_prefab { prefab } else { scene })
 }
 
 fn misuse(message: String) -> ! {
@@ -148,4 +163,8 @@ fn status(failed: bool) -> ExitCode {
     } else {
         ExitCode::SUCCESS
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

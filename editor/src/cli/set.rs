@@ -33,17 +33,13 @@ impl Set {
     pub fn run(self) -> Result<ExitCode> {
         let mut editor = Editor::open(&super::project_root(&self.project));
         let (name, id) = self.address;
-        let (scene, prefab) = (
-            FileName::Scene(name.clone()),
-            FileName::Prefab((*name).into()),
-        );
-        let in_prefab = editor.exists(&prefab) && (id.is_root() || !editor.exists(&scene));
-        let id = if in_prefab && id.is_empty() {
+        let file = super::scene_or_prefab(&editor, &name, &id);
+        let id = if matches!(file, FileName::Prefab(_)) && id.is_empty() {
             EntityId::ROOT
         } else {
             id
         };
-        editor.apply(Command::Open(if in_prefab { prefab } else { scene }))?;
+        editor.apply(Command::Open(file))?;
         let warnings = check_component(&self.component.to_string(), editor.schema());
         editor.apply(Command::Edit(Edit::Merge(id, self.component)))?;
         editor.apply(Command::Save)?;

@@ -10,6 +10,7 @@ use segue::script::Script;
 use segue_format::{Problem, TextFile};
 
 use crate::disk;
+use crate::editing::Files;
 
 #[derive(clap::Args)]
 pub(super) struct Test {
@@ -24,7 +25,9 @@ pub(super) struct Test {
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
         let (mut segue, folder) = super::open(&self.project)?;
-        segue.types_mut().assume_defaults(&disk::schema(&folder)?);
+        segue
+            .types_mut()
+            .assume_defaults(&Files::on_disk(folder.clone()).schema()?);
         let root = folder.root();
         let scripts = self.scripts(root);
         let mut failed = 0;

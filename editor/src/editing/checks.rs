@@ -5,7 +5,6 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use segue_format::Problem;
 
 use super::{Editor, Wake};
-use crate::disk;
 
 /// The problems of a project, kept up to date with its editor.
 #[derive(Default)]
@@ -33,8 +32,7 @@ impl Checks {
         let (files, wake) = (editor.unsaved.files().clone(), wake.clone());
         let (sender, receiver) = channel();
         std::thread::spawn(move || {
-            let contents = disk::contents(&files.folder, files.texts);
-            sender.send(disk::check(&files.folder, &contents)).ok();
+            sender.send(files.check(&files.contents())).ok();
             wake();
         });
         self.running = Some(receiver);

@@ -1,225 +1,213 @@
-//! What each [`Edit`] does to a document.
+//! Adds and deletes entities, and rearranges their tree.
 
-use std::sync::Arc;
+use bevy_math::Affine2;
+use segue::components::Screen;
+use segue_format::{EntityId, Value};
 
-use bevy_math::{Mat2, Vec2};
-use segue_format::{Authored, Cause, Document, EntityId, FileName, Noun, Value, check_component};
-
-use super::history::Step;
-use super::{Edit, Editor, NewEntity, Refusal};
-
-/// An entity at the start of a move.
-#[derive(Clone, Debug)]
-pub struct Mover {
-    pub(super) id: EntityId,
-    pub(super) start: Vec2,
-    /// From a distance in the world to one in its parent's space.
-    pub(super) to_local: Mat2,
-}
+use super::motion::placed_like;
+use super::new_entity::fresh_id;
+use super::{Editor, Key, NewEntity, Refusal};
 
 impl Editor {
-    /// The selected entities that have no selected ancestor, ready to be moved.
-    pub fn movers(&self) -> Arc<[Mover]> {
-        self.view
-            .highest(&self.selection)
-            .filter_map(|id| self.view.mover(id))
-            .collect()
+    /// The selected entities that have no selected ancestor, in file order. A prefab's root counts as none.
+    pub(super) fn tops(&mut self) -> Vec<Key> {
+        self.refresh_view();
+        self.view()
+            .highest(self.selection.iter().filter(|id| !id.is_root()))
     }
 
-    pub(super) fn perform(&mut self, edit: Edit, step: &mut Step) -> Result<(), Refusal> {
-        match edit {
-            Edit::Add(entity) => self.add(&entity, step),
-            Edit::Delete => self.delete(step),
-            Edit::Move(movers, by) => {
-                movers
-                    .iter()
-                    .filter(|_| by != Vec2::ZERO)
-                    .try_for_each(|mover| {
-                        // Rounding drops the noise that a turned parent adds.
-                        let position =
-                            ((mover.start + mover.to_local * by).as_dvec2() * 1e3).round() / 1e3;
-                        self.set_field(
-                            &mover.id,
-                            ("Transform", "position"),
-                            Some(position.as_vec2().to_array().into()),
-                            step,
-                        )
-                    })
-            }
-            Edit::Entity(id, field, value) => {
-                self.change(&id, step, |entity| entity.set(field, value))
-            }
-            Edit::Setting(field, value) => {
-                let document = self.document_mut(step);
-                step.change(document, document.set_setting(field, value)?);
-                Ok(())
-            }
-            Edit::Merge(id, component) => self.merge(&id, &component, step),
-            Edit::Field {
-                id,
-                component,
-                field,
-                value,
-            } => self.set_field(&id, (&component, &field), value, step),
-            Edit::RestoreComponent(id, name) => {
-                self.change(&id, step, |entity| entity.set_removed(&name, false))
-            }
-            Edit::RemoveComponent(id, name) => {
-                let inherited = self.view.inherits(&id, &name);
-                self.change(&id, step, |entity| {
-                    entity.unset_component(&name);
-                    entity.set_removed(&name, inherited);
-                })
-            }
-        }
+    /// The ids of these entities and of all under them, in file order.
+    pub(super) fn subtrees(&self, tops: &[Key]) -> Vec<EntityId> {
+        let view = self.view();
+        let keys = view.in_file_order(view.under(tops.iter().copied()));
+        keys.into_iter().map(|key| view[key].id.clone()).collect()
     }
 
-    fn document_mut(&mut self, step: &Step) -> &mut Document {
-        &mut self
-            .files
-            .get_mut(&step.file)
-            .expect("the current file is open")
-            .document
+    /// Refuses entities that the current file does not write itself.
+    pub(super) fn require_own(&self, keys: &[Key]) -> Result<(), Refusal> {
+        let mut ids = keys.iter().map(|&key| &self.view()[key].id);
+        let foreign = ids.find(|id| {
+            !self
+                .document()
+                .is_some_and(|document| document.contains(id))
+        });
+        foreign.map_or(Ok(()), |id| Err(Refusal::InPrefab(id.clone())))
     }
 
-    fn change(
-        &mut self,
-        id: &EntityId,
-        step: &mut Step,
-        change: impl FnOnce(&mut Authored),
-    ) -> Result<(), Refusal> {
-        let document = self.document_mut(step);
-        step.change(document, document.edit(id, change)?);
-        Ok(())
+    pub(super) fn fresh_id(&self, stem: &str) -> EntityId {
+        fresh_id(stem, |id| {
+            self.view().key(id).is_some()
+                || self
+                    .document()
+                    .is_some_and(|document| document.contains(id))
+        })
     }
 
-    fn add(&mut self, entity: &NewEntity, step: &mut Step) -> Result<(), Refusal> {
-        let document = self.document_mut(step);
-        let mut id = entity.id();
-        while document.contains(&id) {
-            id = entity.id();
-        }
-        step.change(document, document.insert(id.clone(), &entity.entry)?);
-        self.selection = vec![id];
-        if matches!(step.file, FileName::Prefab(_)) && entity.entry.get("prefab").is_some() {
-            self.touch(&step.file);
-            self.refresh_view();
-            let mut problems = self
-                .view
-                .resolved()
-                .into_iter()
-                .flat_map(|resolved| &resolved.problems);
-            if let Some(cycle) = problems.find(|problem| {
-                matches!(
-                    *problem.cause,
-                    Cause::Cycle {
-                        noun: Noun::Prefab,
-                        ..
-                    }
-                )
-            }) {
-                return Err(Refusal::Wrong((*cycle.cause).clone()));
-            }
-        }
-        Ok(())
+    pub(super) fn add(&mut self, entity: &NewEntity) -> Result<EntityId, Refusal> {
+        let id = self.fresh_id(&entity.stem);
+        self.current_mut()?
+            .insert(id.clone(), &entity.entry, None)?;
+        self.select([id.clone()]);
+        Ok(id)
     }
 
     /// The file's own entities are taken out of it. One that a prefab supplies is marked as removed.
-    fn delete(&mut self, step: &mut Step) -> Result<(), Refusal> {
-        self.refresh_view();
-        self.selection.retain(|id| !id.is_root());
-        let selected = std::mem::take(&mut self.selection);
-        let highest: Vec<_> = self.view.highest(&selected).cloned().collect();
-        let doomed = self.view.with_descendants(&selected);
-        let document = self.document_mut(step);
-        for id in highest
-            .iter()
-            .filter(|id| !document.contains(id))
-            .collect::<Vec<_>>()
-        {
-            step.change(
-                document,
-                document.edit(id, |entity| entity.set("removed", Some(Value::Bool(true))))?,
-            );
+    pub(super) fn delete(&mut self) -> Result<(), Refusal> {
+        let tops = self.tops();
+        let (doomed, tops) = (
+            self.subtrees(&tops),
+            Vec::from_iter(tops.iter().map(|&key| self.view()[key].id.clone())),
+        );
+        let document = self.current_mut()?;
+        for id in &tops {
+            if !document.contains(id) {
+                document.edit(id, |entity| entity.set("removed", Some(Value::Bool(true))))?;
+            }
         }
         for id in doomed.iter().rev() {
             if document.contains(id) {
-                step.change(document, document.remove(id)?);
+                document.remove(id)?;
+            }
+        }
+        self.select([]);
+        Ok(())
+    }
+
+    pub(super) fn reparent(
+        &mut self,
+        parent: Option<&EntityId>,
+        before: Option<&EntityId>,
+    ) -> Result<(), Refusal> {
+        let tops = self.tops();
+        self.require_own(&tops)?;
+        let view = self.view();
+        let above = parent
+            .and_then(|parent| view.key(parent))
+            .or(view.key(&EntityId::ROOT));
+        if above.is_some_and(|above| view.lineage(above).any(|key| tops.contains(&key))) {
+            return Err(Refusal::because("an entity cannot go under itself"));
+        }
+        let moved = self.subtrees(&tops);
+        let next = self.landing(above, before, &moved);
+        let (space, z) = above.map_or((Affine2::IDENTITY, 0.0), |above| {
+            (view[above].transform(), view[above].z())
+        });
+        let parent = above.map(|above| view[above].id.clone());
+        let adopted = Vec::from_iter(
+            tops.iter()
+                .copied()
+                .filter(|&key| view[key].parent != above),
+        );
+        self.adopt(&adopted, parent.as_ref(), space, z)?;
+        self.reorder(&moved, next.as_ref())
+    }
+
+    /// Gives entities a parent whose transform in the world is `space`, and whose `z` is this.
+    fn adopt(
+        &mut self,
+        keys: &[Key],
+        parent: Option<&EntityId>,
+        space: Affine2,
+        z: f32,
+    ) -> Result<(), Refusal> {
+        for &key in keys {
+            let node = &self.view()[key];
+            let (id, old) = (node.id.clone(), node.placement());
+            let new = placed_like(old, space.inverse() * node.transform(), node.z() - z);
+            let is_pinned = node.component::<Screen>().is_some();
+            self.change(&id, |entity| {
+                entity.set(
+                    "parent",
+                    parent.filter(|id| !id.is_root()).map(|id| (**id).into()),
+                )
+            })?;
+            if !is_pinned {
+                self.set_placement(&id, old, new)?;
             }
         }
         Ok(())
     }
 
-    fn merge(&mut self, id: &EntityId, component: &Value, step: &mut Step) -> Result<(), Refusal> {
-        let name = component.component_name()?;
-        let errors = check_component(&component.to_string(), &self.schema);
-        if let Some(error) = errors
-            .into_iter()
-            .find(|error| error.cause().severity() == segue_format::Severity::Error)
-        {
-            return Err(error.into());
-        }
-        if !id.is_empty() && !self.document_mut(step).contains(id) {
-            self.refresh_view();
-            let ids = self.view.resolved().map(|resolved| resolved.nodes());
-            if !ids.is_some_and(|ids| ids.contains_key(id)) {
-                return Err(Refusal::Wrong(Cause::unknown(
-                    Noun::Entity,
-                    id,
-                    ids.into_iter().flat_map(|ids| ids.keys()),
-                )));
+    /// The record before which entities go, to be under `parent` and before `sibling`. It is none of `moved`.
+    fn landing(
+        &self,
+        parent: Option<Key>,
+        sibling: Option<&EntityId>,
+        moved: &[EntityId],
+    ) -> Option<EntityId> {
+        let (view, document) = (self.view(), self.document()?);
+        let record = |id: &'_ EntityId| EntityId::from(id.split('/').next().unwrap_or_default());
+        let first = match sibling {
+            Some(sibling) if document.contains(sibling) => sibling,
+            _ => {
+                let last = view
+                    .under([parent?])
+                    .map(|key| record(&view[key].id))
+                    .max_by_key(|id| document.rank(id))?;
+                document.after(&last)?
             }
-        }
-        let written = self.document_mut(step).authored(id)?;
-        let by_position = |value: &Value| !value.items().is_empty();
-        let by_name = |value: &Value| !value.fields().is_empty();
-        if let Some(old) = written.component(name).filter(|old| {
-            by_position(old) && by_name(component) || by_name(old) && by_position(component)
-        }) {
-            let cause = Cause::Invalid(format!(
-                "`{component}` cannot be merged into `{old}`: one names its fields and the other does not"
-            ));
-            return Err(Refusal::Wrong(cause));
-        }
-        self.change(id, step, |entity| {
-            // One that is written here and also removed stands in place of the prefab's, and stays so.
-            if entity.component(name).is_none() {
-                entity.set_removed(name, false);
-            }
-            entity.merge_component(component);
-        })
+        };
+        let moved: foldhash::HashSet<_> = moved.iter().collect();
+        std::iter::successors(Some(first), |id| document.after(id))
+            .find(|id| !moved.contains(id))
+            .cloned()
     }
 
-    fn set_field(
-        &mut self,
-        id: &EntityId,
-        (name, field): (&str, &str),
-        value: Option<Value>,
-        step: &mut Step,
-    ) -> Result<(), Refusal> {
-        let inherited = self.view.inherits(id, name);
-        let record = self.schema.components.get(name);
-        let default = record.and_then(|record| record.field(field));
-        // On an instance even a default is written, since it overrides the prefab's value.
-        let is_default =
-            |value: &Value| !inherited && default.is_some_and(|field| field.default == *value);
-        let value = value.filter(|value| !is_default(value));
-        let record = record.cloned();
-        self.change(id, step, |entity| {
-            let mut component = entity
-                .component(name)
-                .cloned()
-                .unwrap_or_else(|| Value::named(name, []));
-            match (value, record) {
-                (Some(value), Some(record)) => *record.slot(&mut component, field) = value,
-                (Some(value), None) => *component.field_mut(field) = value,
-                (None, _) => component.remove_field(field),
-            }
-            if component.fields().is_empty() && (inherited || name == "Transform") {
-                entity.unset_component(name);
-            } else {
-                entity.set_component(component);
-            }
-        })
+    /// An entity's children go with it, since file order is draw order.
+    fn reorder(&mut self, ids: &[EntityId], next: Option<&EntityId>) -> Result<(), Refusal> {
+        let document = self.current_mut()?;
+        let own = Vec::from_iter(ids.iter().filter(|id| document.contains(id)));
+        let successors = own.iter().skip(1).map(|id| Some(*id)).chain([next]);
+        if !own
+            .iter()
+            .zip(successors)
+            .all(|(id, next)| document.after(id) == next)
+        {
+            own.into_iter()
+                .try_for_each(|id| document.reorder(id, next))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn group_as(&mut self, name: &str) -> Result<(), Refusal> {
+        let tops = self.tops();
+        self.require_own(&tops)?;
+        let view = self.view();
+        let Some(&first) = tops.first() else {
+            return Ok(());
+        };
+        let (space, above) = (
+            view.parent_space(first),
+            view[first].parent.map(|parent| &view[parent]),
+        );
+        let middle = view
+            .bounds(tops.iter().copied())
+            .unwrap_or_default()
+            .center();
+        let position = Some(space.inverse().transform_point2(middle).round())
+            .filter(|point| point.is_finite())
+            .unwrap_or_default();
+        let mut group = NewEntity::new(name, position, []);
+        group.entry.set(
+            "parent",
+            above
+                .filter(|above| !above.id.is_root())
+                .map(|above| (*above.id).into()),
+        );
+        let (z, next, id) = (
+            above.map_or(0.0, |above| above.z()),
+            view[first].id.clone(),
+            self.fresh_id(name),
+        );
+        self.current_mut()?
+            .insert(id.clone(), &group.entry, Some(&next))?;
+        self.adopt(
+            &tops,
+            Some(&id),
+            space * Affine2::from_translation(position),
+            z,
+        )?;
+        self.select([id]);
+        Ok(())
     }
 }

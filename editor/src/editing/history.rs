@@ -1,63 +1,27 @@
-//! One history for the whole project. A step holds what its file held before, so undoing and
+//! One history for the whole project. A step holds what its files held before, so undoing and
 //! redoing are the same swap, and no command has an inverse of its own.
 
-use segue_format::{Change, Document, EntityId, FileName};
+use std::sync::Arc;
 
-use super::Gesture;
+use segue_format::FileName;
 
-/// What one command did to one file.
+use super::{Content, Gesture, ProjectFile, Selection};
+
+/// What one command did.
 pub(super) struct Step {
-    label: String,
-    pub file: FileName,
-    /// The selection on the other side of the step.
-    pub selection: Vec<EntityId>,
-    /// To be swapped in from last to first.
-    swaps: Vec<Swap>,
+    pub label: String,
+    /// What each file holds on the other side of the step.
+    pub swaps: Vec<(ProjectFile, Content)>,
+    pub before: Place,
+    pub after: Place,
 }
 
-enum Swap {
-    Records(Change),
-    Whole(Box<Document>),
-}
-
-impl Step {
-    pub fn new(label: String, file: FileName, selection: Vec<EntityId>) -> Self {
-        Self {
-            label,
-            file,
-            selection,
-            swaps: Vec::new(),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.swaps.is_empty()
-    }
-
-    /// Applies a change to `document` as part of this step.
-    pub fn change(&mut self, document: &mut Document, change: impl Into<Option<Change>>) {
-        self.swaps.extend(
-            change
-                .into()
-                .map(|change| Swap::Records(document.apply(change))),
-        );
-    }
-
-    /// Replaces `document` as part of this step.
-    pub fn replace(&mut self, document: &mut Document, new: Document) {
-        self.swaps
-            .push(Swap::Whole(Box::new(std::mem::replace(document, new))));
-    }
-
-    /// Takes the step back, after which it holds what it takes to make it again.
-    pub fn swap(&mut self, document: &mut Document) {
-        for swap in std::mem::take(&mut self.swaps).into_iter().rev() {
-            match swap {
-                Swap::Records(change) => self.change(document, change),
-                Swap::Whole(whole) => self.replace(document, *whole),
-            }
-        }
-    }
+/// What was being looked at.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub tabs: Vec<FileName>,
+    pub current: Option<FileName>,
+    pub selection: Arc<Selection>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +30,9 @@ pub(super) enum Direction {
     Forward,
 }
 
+/// The steps that can be undone, and those that can be redone.
 #[derive(Default)]
-pub(super) struct History {
+pub struct History {
     done: Vec<Step>,
     undone: Vec<Step>,
     /// The step of a gesture that is under way. Until that ends, what was undone can still be redone.
@@ -75,7 +40,34 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn record(&mut self, step: Step, gesture: Option<Gesture>) {
+    /// How many steps can be undone.
+    pub fn done(&self) -> usize {
+        self.done.len()
+    }
+
+    /// What each step did, and where, oldest first. Those that have been undone come last.
+    pub fn steps(
+        &self,
+    ) -> impl Iterator<Item = (&str, impl ExactSizeIterator<Item = &ProjectFile>)> {
+        let steps = self.done.iter().chain(self.undone.iter().rev());
+        steps.map(|step| (&*step.label, step.swaps.iter().map(|(file, _)| file)))
+    }
+
+    /// What [`Undo`](super::Command::Undo) would take back.
+    pub fn next_undo(&self) -> Option<&str> {
+        self.open
+            .as_ref()
+            .map(|(_, step)| step)
+            .or(self.done.last())
+            .map(|step| &*step.label)
+    }
+
+    /// What [`Redo`](super::Command::Redo) would do again.
+    pub fn next_redo(&self) -> Option<&str> {
+        self.undone.last().map(|step| &*step.label)
+    }
+
+    pub(super) fn record(&mut self, step: Step, gesture: Option<Gesture>) {
         match gesture {
             Some(gesture) => self.open = Some((gesture, step)),
             None => {
@@ -85,21 +77,21 @@ impl History {
         }
     }
 
-    pub fn gesture(&self) -> Option<Gesture> {
+    pub(super) fn gesture(&self) -> Option<Gesture> {
         self.open.as_ref().map(|(gesture, _)| *gesture)
     }
 
-    pub fn take_gesture(&mut self) -> Option<Step> {
+    pub(super) fn take_gesture(&mut self) -> Option<Step> {
         self.open.take().map(|(_, step)| step)
     }
 
-    pub fn end_gesture(&mut self) {
+    pub(super) fn end_gesture(&mut self) {
         if let Some(step) = self.take_gesture() {
             self.record(step, None);
         }
     }
 
-    pub fn take(&mut self, direction: Direction) -> Option<Step> {
+    pub(super) fn take(&mut self, direction: Direction) -> Option<Step> {
         match direction {
             Direction::Back => self.done.pop(),
             Direction::Forward => self.undone.pop(),
@@ -107,40 +99,36 @@ impl History {
     }
 
     /// Keeps a step that was [taken](Self::take) and has been swapped, for going the other way.
-    pub fn put_back(&mut self, direction: Direction, step: Step) {
+    pub(super) fn put_back(&mut self, direction: Direction, step: Step) {
         match direction {
             Direction::Back => self.undone.push(step),
             Direction::Forward => self.done.push(step),
         }
     }
 
-    /// Gives the steps of one file to another.
-    pub fn rename(&mut self, old: &FileName, new: &FileName) {
-        for step in self
-            .done
-            .iter_mut()
-            .chain(&mut self.undone)
-            .filter(|step| step.file == *old)
-        {
-            step.file = new.clone();
+    pub(super) fn concerns(&self, file: &ProjectFile) -> bool {
+        self.steps()
+            .any(|(_, mut files)| files.any(|other| other == file))
+    }
+
+    /// Gives the steps of one file to another, whose own are forgotten.
+    pub(super) fn hand_over(&mut self, old: &FileName, new: &FileName) {
+        for steps in [&mut self.done, &mut self.undone] {
+            for step in steps.iter_mut() {
+                step.swaps.retain(|(file, _)| file.name() != Some(new));
+                let swapped = step
+                    .swaps
+                    .iter_mut()
+                    .filter(|(file, _)| file.name() == Some(old));
+                swapped.for_each(|(file, _)| *file = new.clone().into());
+                let names = [&mut step.before, &mut step.after]
+                    .into_iter()
+                    .flat_map(|place| place.tabs.iter_mut().chain(&mut place.current));
+                names
+                    .filter(|name| *name == old)
+                    .for_each(|name| name.clone_from(new));
+            }
+            steps.retain(|step| !step.swaps.is_empty());
         }
-    }
-
-    /// Forgets the steps of one file.
-    pub fn forget(&mut self, file: &FileName) {
-        self.done.retain(|step| step.file != *file);
-        self.undone.retain(|step| step.file != *file);
-    }
-
-    pub fn next_undo(&self) -> Option<&str> {
-        self.open
-            .as_ref()
-            .map(|(_, step)| step)
-            .or(self.done.last())
-            .map(|step| &*step.label)
-    }
-
-    pub fn next_redo(&self) -> Option<&str> {
-        self.undone.last().map(|step| &*step.label)
     }
 }

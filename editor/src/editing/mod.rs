@@ -1,16 +1,32 @@
 //! The editor without its window: open documents, the selection and the history.
 //!
-//! The documents' text is the truth. The [`View`] that panels read is made from it by the runtime,
-//! and is never written back.
+//! The documents' text is the truth. The [`View`] that panels read is made from it, and is never
+//! written back. Nothing reaches the disk before a save: not a new file, a rename or a deletion.
 
 mod checks;
 mod command;
+mod components;
+mod content;
+mod copies;
+mod declarations;
+mod edit;
 mod entities;
 mod files;
+mod handles;
 mod history;
+mod motion;
 mod new_entity;
 mod open_file;
 mod outside;
+mod overrides;
+mod prefabs;
+mod references;
+mod refusal;
+mod renames;
+mod saving;
+mod scenery;
+mod tabs;
+mod unpack;
 mod unsaved;
 mod view;
 
@@ -18,44 +34,73 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use segue::Segue;
+use indexmap::IndexSet;
 use segue::save::Scratch;
 use segue::source::Folder;
-use segue_format::outline::Entry;
-use segue_format::{Document, EntityId, FileName, Project, SceneName, Schema};
+use segue::{Segue, Types};
+use segue_format::{Document, EntityId, FileName, Project, Schema, Value};
 
 pub use self::checks::Checks;
-pub use self::command::{Command, Edit, Gesture, Refusal};
-pub use self::entities::Mover;
-use self::history::History;
+pub use self::command::{Command, Gesture};
+use self::content::Content;
+pub use self::content::ProjectFile;
+pub use self::declarations::Declaration;
+pub use self::edit::Edit;
+pub use self::handles::{Grip, Handle};
+pub use self::history::History;
+pub use self::motion::{Axis, Motion, Mover, Side};
 pub use self::new_entity::NewEntity;
 use self::open_file::OpenFile;
 pub use self::open_file::Standing;
+pub use self::overrides::Overrides;
+pub use self::references::Usage;
+pub use self::refusal::Refusal;
+pub use self::renames::Subject;
+use self::scenery::Scenery;
+pub(crate) use self::unsaved::Files;
 use self::unsaved::Unsaved;
-pub use self::view::{Outline, OutlineKind, View};
-
+pub use self::view::{Key, Link, Marks, Node, Outline, OutlineKind, View};
 use crate::disk;
 
 /// Calls the window back from another thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
+/// The selected entities, the newest last.
+pub type Selection = IndexSet<EntityId, foldhash::fast::RandomState>;
+
 /// A project that is open for editing.
 pub struct Editor {
     folder: Folder,
     segue: Segue,
+    settings: Value,
     schema: Schema,
-    schema_stamp: segue::watch::Stamp,
+    declared: Schema,
     unsaved: Arc<Unsaved>,
     listing: disk::Listing,
-    files: BTreeMap<FileName, OpenFile>,
+    /// Those that are in a tab or in the history. Any other is as the disk has it.
+    files: BTreeMap<ProjectFile, OpenFile>,
+    tabs: Vec<FileName>,
     current: Option<FileName>,
-    selection: Vec<EntityId>,
+    selection: Arc<Selection>,
     history: History,
-    view: View,
-    /// The files that have changed since [`refresh`](Self::refresh) last returned them.
-    changed: Vec<FileName>,
-    view_is_stale: bool,
+    /// What the edit under way has replaced so far.
+    originals: BTreeMap<ProjectFile, Content>,
+    /// Whether some unsaved edit spans files, which must then be saved together.
+    is_entangled: bool,
+    /// What was last cut, until it is pasted.
+    cut: Option<String>,
+    scenery: Scenery,
+    changes: Vec<Change>,
     revision: u64,
+    files_revision: u64,
+}
+
+/// A file that reads differently than at the last [`refresh`](Editor::refresh).
+pub struct Change {
+    /// Which.
+    pub file: FileName,
+    /// What it was then, if it was open.
+    pub before: Option<Document>,
 }
 
 impl Editor {
@@ -67,57 +112,109 @@ impl Editor {
         segue.effects.fades_for_unknown = true;
         segue.saves = Arc::new(Scratch::default());
         let mut editor = Self {
+            settings: Value::default(),
             schema: segue.types().schema(),
-            schema_stamp: None,
+            declared: Schema::default(),
             listing: disk::list(&folder),
-            view: View::new(&segue),
+            scenery: Scenery::new(&segue),
             files: BTreeMap::new(),
+            tabs: Vec::new(),
             current: None,
-            selection: Vec::new(),
+            selection: Arc::default(),
             history: History::default(),
-            changed: Vec::new(),
-            view_is_stale: false,
+            originals: BTreeMap::new(),
+            is_entangled: false,
+            cut: None,
+            changes: Vec::new(),
             revision: 0,
+            files_revision: 0,
             folder,
             segue,
             unsaved,
         };
+        editor.follow_project();
         editor.follow_schema();
         editor
     }
 
-    /// Brings the view up to date with the commands so far, and returns the files that they changed.
-    pub fn refresh(&mut self) -> Vec<FileName> {
+    /// Brings the view up to date with the commands so far, and returns what they changed.
+    pub fn refresh(&mut self) -> Vec<Change> {
         self.refresh_view();
-        std::mem::take(&mut self.changed)
+        std::mem::take(&mut self.changes)
     }
 
-    fn refresh_view(&mut self) {
-        if !std::mem::take(&mut self.view_is_stale) {
-            return;
+    /// Notes that a file now reads differently than `before`.
+    fn touch(&mut self, file: &ProjectFile, before: Option<&Content>) {
+        self.publish(file);
+        self.files_revision +=
+            u64::from(before.is_none_or(|before| *before == Content::Absent) || !self.has(file));
+        match file {
+            ProjectFile::Named(FileName::Project) => self.follow_project(),
+            ProjectFile::Other(_) if file.is_schema() => self.follow_schema(),
+            _ => {}
         }
-        self.view.show(self.current.as_ref(), &self.changed);
-        if let Some(resolved) = self.view.resolved() {
-            self.selection
-                .retain(|id| resolved.nodes().contains_key(id));
+        if let ProjectFile::Named(file) = file {
+            self.scenery.forget(file);
+            if self
+                .changes
+                .iter()
+                .rev()
+                .take(8)
+                .all(|change| change.file != *file)
+            {
+                let (file, before) = (file.clone(), before.and_then(Content::document).cloned());
+                self.changes.push(Change { file, before });
+            }
         }
+    }
+
+    /// Has those who read through the runtime's source see a file as it is here.
+    fn publish(&mut self, file: &ProjectFile) {
+        let edited = self.files.get(file).filter(|open| open.has_edits());
+        self.unsaved
+            .set(file, edited.map(|open| open.content.clone()));
         self.revision += 1;
     }
 
-    /// Notes that a file now reads differently.
-    fn touch(&mut self, file: &FileName) {
-        if let Some(open) = self.files.get_mut(file) {
-            self.unsaved.set(file, open.unsaved_text(file));
+    /// While the project file is broken, the settings that it last had stand, and the checks say why.
+    fn follow_project(&mut self) {
+        let Ok(text) = self.unsaved.files().text(&FileName::Project.into()) else {
+            return;
+        };
+        let (Ok(project), Ok(settings)) = (Project::read(&text), text.text.parse()) else {
+            return;
+        };
+        if project.assets != self.segue.project.assets {
+            self.folder = Folder::new(self.folder.root(), &project);
+            self.unsaved.files().folder = self.folder.clone();
+            self.listing = disk::list(&self.folder);
+            self.files_revision += 1;
         }
-        if !self.changed.contains(file) {
-            self.changed.push(file.clone());
-        }
-        self.view_is_stale = true;
+        (self.segue.project, self.settings) = (project, settings);
+        self.scenery.start_over(&self.segue);
     }
 
-    /// A number that changes whenever the view does.
+    /// The same goes for the schema.
+    fn follow_schema(&mut self) {
+        let files = self.unsaved.files().clone();
+        let Ok(schema) = files.schema() else { return };
+        let designers = files.text(&ProjectFile::DESIGNER_SCHEMA);
+        let own = designers.and_then(|text| Types::default().schema().with_file(&text));
+        self.declared = own.map(declarations::without_built_in).unwrap_or_default();
+        self.segue.types_mut().assume_defaults(&schema);
+        if std::mem::replace(&mut self.schema, schema) != self.schema {
+            self.scenery.forget(&FileName::Project);
+        }
+    }
+
+    /// A number that changes whenever a file, its standing or the view does.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// One that changes whenever a file may have come or gone.
+    pub fn files_revision(&self) -> u64 {
+        self.files_revision
     }
 
     /// Where the project is.
@@ -130,6 +227,11 @@ impl Editor {
         &self.segue.project
     }
 
+    /// The same, as its file writes them.
+    pub fn settings(&self) -> &Value {
+        &self.settings
+    }
+
     /// The runtime, reading the documents as they are now, saved or not.
     pub fn segue(&self) -> &Segue {
         &self.segue
@@ -140,60 +242,33 @@ impl Editor {
         &self.schema
     }
 
-    /// Every scene, prefab and asset, those that have never been saved included.
-    pub fn file_names(&self) -> impl Iterator<Item = &FileName> {
-        let on_disk = self
-            .listing
-            .keys()
-            .filter(|name| **name != FileName::Project);
-        let names: std::collections::BTreeSet<_> = on_disk.chain(self.files.keys()).collect();
-        names.into_iter()
+    /// Those of them that were declared in the editor.
+    pub fn declared(&self) -> &Schema {
+        &self.declared
     }
 
-    /// The scene or prefab that is being edited.
-    pub fn current(&self) -> Option<&FileName> {
-        self.current.as_ref()
-    }
-
-    /// Its document, unless it cannot be read.
+    /// The document of the scene or prefab that is being edited, unless it cannot be read.
     pub fn document(&self) -> Option<&Document> {
-        self.files.get(self.current.as_ref()?)?.editable()
+        self.open_document(self.current.as_ref()?)
     }
 
-    /// The id and the label of each entity that a scene's own text holds, if it can be read.
-    pub fn entities_of(&self, scene: SceneName) -> Option<Vec<(EntityId, String)>> {
-        let file = FileName::Scene(scene);
-        file.validate().ok()?;
-        let unsaved = self.unsaved.files().texts.get(&file).cloned();
-        let outline =
-            segue_format::Outline::read(unsaved.or_else(|| self.folder.text(&file).ok())?).ok()?;
-        let labelled = |entry: &Entry| {
-            (
-                entry.id.value.clone(),
-                entry.name.as_deref().unwrap_or(&entry.id.value).to_owned(),
-            )
-        };
-        Some(outline.entries.iter().map(labelled).collect())
+    /// That of any file which is open.
+    pub fn open_document(&self, file: &FileName) -> Option<&Document> {
+        self.files.get(&file.clone().into())?.content.document()
     }
 
-    /// The current file as the runtime spawns it.
-    pub fn view(&self) -> &View {
-        &self.view
-    }
-
-    /// The selected entities, the newest last.
-    pub fn selection(&self) -> &[EntityId] {
+    /// The selected entities. A selection that has changed is another allocation.
+    pub fn selection(&self) -> &Arc<Selection> {
         &self.selection
     }
 
-    /// What [`Command::Undo`] would take back.
-    pub fn next_undo(&self) -> Option<&str> {
-        self.history.next_undo()
+    fn select(&mut self, ids: impl IntoIterator<Item = EntityId>) {
+        self.selection = Arc::new(ids.into_iter().collect());
     }
 
-    /// What [`Command::Redo`] would do again.
-    pub fn next_redo(&self) -> Option<&str> {
-        self.history.next_redo()
+    /// What can be undone and redone.
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     /// Whether a drag or some typing is under way.

@@ -1,7 +1,10 @@
 //! What Add, and dropping a file into a scene, put there.
 
 use bevy_math::Vec2;
-use segue_format::{Authored, EntityId, FileName, Value};
+use segue::components::Button;
+use segue_format::{Authored, EntityId, FileName, SceneName, Value};
+
+use super::Editor;
 
 /// An entity to add.
 #[derive(Clone, Debug)]
@@ -57,20 +60,89 @@ impl NewEntity {
         }
     }
 
-    /// A readable stem and a random suffix, so that two branches do not make the same id.
-    pub(super) fn id(&self) -> EntityId {
-        const DIGITS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
-        let stem = self
-            .stem
-            .to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "-");
-        let suffix: String = (0..4)
-            .map(|_| char::from(DIGITS[fastrand::usize(..DIGITS.len())]))
-            .collect();
-        format!("{stem}-{suffix}").as_str().into()
+    /// The same, as a child. Its position is then from its parent.
+    pub fn under(mut self, parent: &EntityId) -> Self {
+        self.entry
+            .set("parent", (!parent.is_root()).then(|| (**parent).into()));
+        self
+    }
+
+    /// A room that streams `scene` in, with its lower left corner at `position`.
+    pub fn room(scene: &SceneName, position: Vec2, size: Vec2) -> Self {
+        let fields = [
+            ("scene", (**scene).into()),
+            ("size", size.to_array().into()),
+        ];
+        Self::new(
+            scene.rsplit('/').next().unwrap_or(scene),
+            position,
+            [Value::named("Streamed", fields)],
+        )
     }
 }
 
-fn at(position: Vec2) -> Value {
+const DIGITS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+const SUFFIX: usize = 5;
+
+/// An id that is not taken: a readable stem and a random suffix, so that two branches do not make the
+/// same one. The stem may be an id that has such a suffix already.
+pub(super) fn fresh_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> EntityId {
+    let is_suffix = |last: &str| {
+        last.len() == SUFFIX
+            && last.bytes().all(|byte| DIGITS.contains(&byte))
+            && last.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let stem = stem
+        .rsplit_once('-')
+        .filter(|(_, last)| is_suffix(last))
+        .map_or(stem, |(stem, _)| stem);
+    let stem = stem
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "-");
+    // It starts with a digit, and so spells no word.
+    let digit =
+        |place| char::from(DIGITS[fastrand::usize(..if place == 0 { 8 } else { DIGITS.len() })]);
+    let mut ids =
+        std::iter::repeat_with(|| format!("{stem}-{}", String::from_iter((0..SUFFIX).map(digit))));
+    ids.find(|id| !is_taken(id))
+        .expect("they never end")
+        .as_str()
+        .into()
+}
+
+pub(super) fn at(position: Vec2) -> Value {
     Value::named("Transform", [("position", position.to_array().into())])
+}
+
+impl Editor {
+    /// An entity of each kind, by its name and with what it is for. Each has enough components to be seen.
+    pub fn starters(&self, position: Vec2) -> impl Iterator<Item = (&str, &str, NewEntity)> {
+        let empty = (
+            "Empty",
+            "A place with a name, such as where travelers arrive.",
+            NewEntity::new("empty", position, []),
+        );
+        let records = self
+            .schema
+            .components
+            .values()
+            .filter(|record| record.name != "Transform");
+        [empty].into_iter().chain(records.map(move |record| {
+            let text = Value::named("Text", [("text", record.name.as_str().into())]);
+            let face = [
+                ("size", Button::default().size.to_array().into()),
+                ("fill", "#404040".into()),
+            ];
+            let components = match record.name.as_str() {
+                "Text" => vec![text],
+                "Button" => vec![Value::named("Shape", face), text, record.blank()],
+                _ => vec![self.blank(record)],
+            };
+            (
+                &*record.name,
+                &*record.doc,
+                NewEntity::new(&record.name.to_lowercase(), position, components),
+            )
+        }))
+    }
 }

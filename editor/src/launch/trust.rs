@@ -2,7 +2,7 @@
 //! since a project may be anybody's.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Launch;
 use crate::disk;
@@ -15,18 +15,12 @@ pub struct Trust {
 }
 
 impl Trust {
-    /// Those that are kept in this file.
-    pub fn kept_in(file: PathBuf) -> Self {
+    /// Those that are kept in this configuration folder.
+    pub fn kept_in(folder: &Path) -> Self {
         Self {
-            file: Some(file),
+            file: Some(folder.join("allowed-commands.ron")),
             allowed: Vec::new(),
         }
-    }
-
-    /// Those that are kept among the user's settings.
-    pub fn of_user() -> Self {
-        let file = |folder: PathBuf| Self::kept_in(folder.join("segue/allowed-commands.ron"));
-        dirs::config_dir().map(file).unwrap_or_default()
     }
 
     /// Whether a command has been allowed, here or in another window.

@@ -4,7 +4,7 @@ use anyhow::Context;
 use bevy_math::UVec2;
 use eframe::wgpu::{self, util::DeviceExt};
 
-use super::batch::{Batch, Instance};
+use super::batch::{Batch, Instance, View};
 
 /// Colours are blended as they are stored, in sRGB, as egui and most 2D tools do.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -52,6 +52,11 @@ impl Gpu {
                 0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Float32, 6 => Uint32
             ],
         };
+        let views = wgpu::VertexBufferLayout {
+            array_stride: size_of::<View>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![7 => Float32x4, 8 => Float32x2, 9 => Float32],
+        };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("segue"),
@@ -60,7 +65,7 @@ impl Gpu {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: &[Some(instances)],
+                buffers: &[Some(instances), Some(views)],
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -138,6 +143,16 @@ impl Gpu {
             .write_texture(destination, rgba, rows(size.x * 4), extent(size));
     }
 
+    pub(super) fn buffer(&self, contents: &[u8]) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::VERTEX;
+        self.device
+            .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents,
+                usage,
+            })
+    }
+
     /// Clears `target` and draws a batch into it.
     pub(super) fn draw(&self, target: &Texture, clear: wgpu::Color, batch: &Batch) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -153,19 +168,18 @@ impl Gpu {
             })],
             ..Default::default()
         });
-        if !batch.instances.is_empty() {
-            let contents = bytemuck::cast_slice(&batch.instances);
-            let descriptor = wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage: wgpu::BufferUsages::VERTEX,
-            };
-            pass.set_pipeline(&self.pipeline);
-            pass.set_vertex_buffer(0, self.device.create_buffer_init(&descriptor).slice(..));
-        }
-        for (texture, instances) in &batch.runs {
-            pass.set_bind_group(0, &texture.binding, &[]);
-            pass.draw(0..4, instances.clone());
+        let own = self.buffer(bytemuck::cast_slice(&batch.instances));
+        let views = self.buffer(bytemuck::cast_slice(&batch.views));
+        pass.set_pipeline(&self.pipeline);
+        let mut bound = None;
+        for run in &batch.runs {
+            let (instances, view) = (run.kept.as_ref().unwrap_or(&own), run.view);
+            if bound.replace((instances, view)) != Some((instances, view)) {
+                pass.set_vertex_buffer(0, instances.slice(..));
+                pass.set_vertex_buffer(1, views.slice((view * size_of::<[View; 4]>()) as u64..));
+            }
+            pass.set_bind_group(0, &run.texture.binding, &[]);
+            pass.draw(0..4, run.instances.clone());
         }
         drop(pass);
         self.queue.submit([encoder.finish()]);

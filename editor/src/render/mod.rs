@@ -3,6 +3,7 @@
 mod atlas;
 mod batch;
 mod gpu;
+mod sheet;
 mod text;
 
 use std::sync::{Arc, Weak};
@@ -15,8 +16,9 @@ use segue::draw::{DrawList, Fill, Item, Layer, Lettering, Paint, Picture};
 use segue_format::Color;
 
 use self::atlas::Atlas;
-use self::batch::{Batch, Instance};
+use self::batch::{Batch, Instance, is_in_sight};
 pub use self::gpu::{Gpu, Texture};
+pub use self::sheet::{Laid, Sheet};
 
 /// Glyphs are rasterised up to this height, and magnified beyond it.
 const LARGEST_GLYPH: f32 = 256.0;
@@ -27,6 +29,11 @@ pub fn item_rect(item: &Item) -> Rect {
         Paint::Text(words) => text::set(words).map(|set| set.bounds).unwrap_or_default(),
         _ => item.rect().unwrap_or_default(),
     }
+}
+
+/// From the part `shown` of a space to the target.
+fn to_clip(shown: Rect) -> Affine2 {
+    Affine2::from_scale(shown.half_size().recip()) * Affine2::from_translation(-shown.center())
 }
 
 pub struct Renderer {
@@ -102,13 +109,23 @@ impl Renderer {
         layers: &[Layer],
         shown: Rect,
     ) {
+        self.submit(target, clear, |renderer| {
+            renderer.batch(
+                under.clone(),
+                layers,
+                to_clip(shown),
+                target.size().as_vec2(),
+            )
+        });
+    }
+
+    /// Clears `target`, and draws what `build` gives.
+    fn submit(&mut self, target: &Texture, clear: Color, build: impl Fn(&mut Self) -> Batch) {
         self.images.retain(|_, (image, _)| image.strong_count() > 0);
-        let to_clip = Affine2::from_scale(shown.half_size().recip())
-            * Affine2::from_translation(-shown.center());
-        let mut batch = self.batch(under.clone(), layers, to_clip, target.size().as_vec2());
+        let mut batch = build(self);
         if self.atlas.is_full {
             self.atlas.clear();
-            batch = self.batch(under, layers, to_clip, target.size().as_vec2());
+            batch = build(self);
         }
         let [r, g, b, a] = clear.0.map(|part| f64::from(part) / 255.0);
         self.gpu.draw(
@@ -130,40 +147,35 @@ impl Renderer {
         to_clip: Affine2,
         pixels: Vec2,
     ) -> Batch {
+        let whole = Rect::new(-1.0, -1.0, 1.0, 1.0);
         for layer in layers {
-            let whole = |color| {
-                Instance::quad(
-                    Rect::new(-1.0, -1.0, 1.0, 1.0),
-                    Affine2::IDENTITY,
-                    [Vec2::ZERO, Vec2::ONE],
-                    color,
-                )
-            };
-            layer
-                .background
-                .and_then(whole)
-                .into_iter()
-                .for_each(|background| batch.push(&self.white, background));
-            let view = to_clip * layer.view;
-            for item in &layer.items {
-                let to_clip = view * item.transform;
-                let (instance, image) = match &item.paint {
-                    Paint::Quad(quad) => (
-                        Instance::quad(quad.rect, to_clip, quad.uv, quad.color),
-                        quad.image.as_ref(),
-                    ),
-                    Paint::Shape(shape) => (Instance::shape(shape, to_clip), None),
-                    Paint::Text(words) => {
-                        self.text(&mut batch, words, to_clip, pixels);
-                        continue;
-                    }
-                };
-                instance
-                    .into_iter()
-                    .for_each(|instance| batch.push(self.texture(image), instance));
+            if let Some(color) = layer.background {
+                batch.push(
+                    &self.white,
+                    Instance::quad(whole, Affine2::IDENTITY, [Vec2::ZERO, Vec2::ONE], color),
+                );
             }
+            let view = to_clip * layer.view;
+            layer
+                .items
+                .iter()
+                .for_each(|item| self.item(&mut batch, item, view, pixels));
         }
         batch
+    }
+
+    #[inline]
+    fn item(&mut self, batch: &mut Batch, item: &Item, view: Affine2, pixels: Vec2) {
+        let to_clip = view * item.transform;
+        match &item.paint {
+            _ if item.rect().is_some_and(|rect| !is_in_sight(rect, to_clip)) => {}
+            Paint::Quad(quad) => batch.push(
+                self.texture(quad.image.as_ref()),
+                Instance::quad(quad.rect, to_clip, quad.uv, quad.color),
+            ),
+            Paint::Shape(shape) => batch.push(&self.white, Instance::shape(shape, to_clip)),
+            Paint::Text(words) => self.text(batch, words, to_clip, pixels),
+        }
     }
 
     /// Glyphs are rasterised at the size that they have on the target, and set on its pixels.
@@ -172,9 +184,8 @@ impl Renderer {
         let to_pixels = from_pixels.inverse() * to_clip;
         let wanted = words.size * to_pixels.y_axis.length();
         let height = wanted.round().min(LARGEST_GLYPH);
-        let in_sight = |rect| Instance::quad(rect, to_clip, [Vec2::ZERO; 2], words.color).is_some();
         let set = (height >= 1.0).then(|| text::set(words)).flatten();
-        let Some(set) = set.filter(|set| in_sight(set.bounds)) else {
+        let Some(set) = set.filter(|set| is_in_sight(set.bounds, to_clip)) else {
             return;
         };
         let axes = to_pixels.matrix2 * (words.size / wanted.min(LARGEST_GLYPH));
@@ -182,12 +193,12 @@ impl Renderer {
             let place =
                 Affine2::from_mat2_translation(axes, to_pixels.transform_point2(pen).round());
             let glyph = self.atlas.glyph(&self.gpu, &set.font, id, height as u16);
-            let instance = glyph.and_then(|glyph| {
-                Instance::quad(glyph.rect, from_pixels * place, glyph.uv, words.color)
-            });
-            instance
-                .into_iter()
-                .for_each(|instance| batch.push(&self.atlas.texture, instance));
+            if let Some(glyph) = glyph {
+                batch.push(
+                    &self.atlas.texture,
+                    Instance::quad(glyph.rect, from_pixels * place, glyph.uv, words.color),
+                );
+            }
         }
     }
 

@@ -15,6 +15,12 @@ struct Instance {
     @location(6) kind: u32,
 }
 
+struct View {
+    @location(7) axes: vec4<f32>,
+    @location(8) origin: vec2<f32>,
+    @location(9) opacity: f32,
+}
+
 struct Fragment {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
@@ -32,18 +38,18 @@ fn premultiplied(color: vec4<f32>) -> vec4<f32> {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+fn vertex(@builtin(vertex_index) index: u32, instance: Instance, view: View) -> Fragment {
     let number = select(index, min(index, 2u), instance.kind == TRIANGLE);
     let corner = vec2(f32(number & 1u), f32(number >> 1u));
     let position = instance.origins.xy + instance.axes.xy * corner.x + instance.axes.zw * corner.y;
     let first = instance.origins.zw;
     let last = first + instance.uv_axes.xy + instance.uv_axes.zw;
     return Fragment(
-        vec4(position, 0.0, 1.0),
+        vec4(view.origin + view.axes.xy * position.x + view.axes.zw * position.y, 0.0, 1.0),
         first + instance.uv_axes.xy * corner.x + instance.uv_axes.zw * corner.y,
         select(vec4(min(first, last), max(first, last)), vec4(0.0, 0.0, 1.0, 1.0), instance.kind == TRIANGLE),
-        premultiplied(instance.color),
-        premultiplied(instance.outline),
+        premultiplied(instance.color) * view.opacity,
+        premultiplied(instance.outline) * view.opacity,
         instance.thickness,
         instance.kind,
     );

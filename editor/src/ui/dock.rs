@@ -6,135 +6,202 @@ use egui_tiles::{
     UiResponse,
 };
 use segue_format::Problem;
+use serde::{Deserialize, Serialize};
 
 use super::hierarchy::Hierarchy;
+use super::history::HistoryPanel;
+use super::inspector::{self, Inspector};
 use super::preview::PreviewPanel;
+use super::project::ProjectPanel;
 use super::scene::SceneView;
-use super::{Context, inspector, output, problems, project, theme};
+use super::verb::Verb;
+use super::{Context, output, problems, source, theme};
 use crate::launch::Game;
 use crate::preview::Preview;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Pane {
-    Project,
-    Hierarchy,
+    #[default]
     Scene,
+    Hierarchy,
+    Project,
     Inspector,
+    Types,
+    Settings,
     Preview,
     Problems,
+    Source,
+    History,
     Output,
+}
+
+impl Pane {
+    pub const VERBS: [Verb; 11] = {
+        use {Pane::*, Verb::Show};
+        [
+            Show(Scene),
+            Show(Hierarchy),
+            Show(Project),
+            Show(Inspector),
+            Show(Types),
+            Show(Settings),
+            Show(Preview),
+            Show(Problems),
+            Show(Source),
+            Show(History),
+            Show(Output),
+        ]
+    };
+
+    /// Its tab's title, and its name in a menu.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Scene => ("Scene", "Scene view"),
+            Self::Hierarchy => ("Hierarchy", "Hierarchy"),
+            Self::Project => ("Project", "Project files"),
+            Self::Inspector => ("Inspector", "Inspector"),
+            Self::Types => ("Types", "Component types"),
+            Self::Settings => ("Settings", "Project settings"),
+            Self::Preview => ("Preview", "Preview"),
+            Self::Problems => ("Problems", "Problems"),
+            Self::Source => ("RON", "The selection's RON"),
+            Self::History => ("History", "History"),
+            Self::Output => ("Output", "The game's output"),
+        }
+    }
+
+    /// Whether copying means its text, and not the selected entities.
+    pub fn shows_text(self) -> bool {
+        matches!(self, Self::Source | Self::Output)
+    }
 }
 
 /// What the panels remember between frames.
 #[derive(Default)]
 pub(super) struct Panels {
     pub hierarchy: Hierarchy,
+    pub project: ProjectPanel,
     pub scene: SceneView,
     pub preview: PreviewPanel,
+    inspector: Inspector,
+    history: HistoryPanel,
 }
 
-pub(super) struct Dock(Tree<Pane>);
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Dock {
+    tree: Tree<Pane>,
+    /// The panel that was last used.
+    #[serde(skip)]
+    pub focus: Pane,
+}
+
+impl PartialEq for Dock {
+    fn eq(&self, other: &Self) -> bool {
+        self.tree == other.tree
+    }
+}
 
 impl Default for Dock {
     fn default() -> Self {
+        use Pane::*;
         let mut tiles = Tiles::default();
         let mut tabs = |panes: &[Pane]| {
             let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
             tiles.insert_tab_tile(panes)
         };
-        let left = [tabs(&[Pane::Hierarchy]), tabs(&[Pane::Project])];
+        let left = [tabs(&[Hierarchy]), tabs(&[Project])];
         let middle = [
-            tabs(&[Pane::Scene]),
-            tabs(&[Pane::Preview, Pane::Problems, Pane::Output]),
+            tabs(&[Scene]),
+            tabs(&[Preview, Problems, Source, History, Output]),
         ];
-        let right = tabs(&[Pane::Inspector]);
-        let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, left, 0.4));
-        let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.57));
+        let right = tabs(&[Inspector, Types, Settings]);
+        let left = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, left, 0.5));
+        let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, middle, 0.68));
         let mut columns = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
-        for (column, share) in [(left, 0.165), (middle, 0.595), (right, 0.24)] {
+        for (column, share) in [(left, 0.18), (middle, 0.565), (right, 0.255)] {
             columns.shares.set_share(column, share);
         }
         let root = tiles.insert_container(columns);
-        Self(Tree::new(egui::Id::unique("dock"), root, tiles))
+        Self {
+            tree: Tree::new(egui::Id::unique("dock"), root, tiles),
+            focus: Scene,
+        }
     }
 }
 
 impl Dock {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        panels: &mut Panels,
-        context: Context,
-        preview: Option<&mut Preview>,
-        problems: &[Problem],
-        game: Option<&Game>,
-    ) {
-        let frame = egui::Frame::new().fill(theme::GROUND);
-        egui::CentralPanel::default().frame(frame).show(ui, |ui| {
-            self.0.ui(
-                &mut Panes {
-                    panels,
-                    context,
-                    preview,
-                    problems,
-                    game,
-                },
-                ui,
-            )
-        });
+    /// Whether it has each panel, as one that an older editor has stored may not.
+    pub fn is_whole(&self) -> bool {
+        let has = |verb: &Verb| matches!(verb, Verb::Show(pane) if self.tree.tiles.find_pane(pane).is_some());
+        Pane::VERBS.iter().all(has)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut panes: Panes) {
+        let frame = egui::Frame::new().fill(theme::of(ui).ground);
+        egui::CentralPanel::default()
+            .frame(frame)
+            .show(ui, |ui| self.tree.ui(&mut panes, ui));
+        self.focus = panes.context.focus;
     }
 
     /// Brings a panel's tab to the front.
     pub fn reveal(&mut self, pane: Pane) {
-        self.0
+        self.tree
             .make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
     }
 }
 
-struct Panes<'a, 'c> {
-    panels: &'a mut Panels,
-    context: Context<'c>,
-    preview: Option<&'a mut Preview>,
-    problems: &'a [Problem],
-    game: Option<&'a Game>,
+/// All that the panels show.
+pub(super) struct Panes<'a, 'c> {
+    pub ctx: egui::Context,
+    pub panels: &'a mut Panels,
+    pub context: Context<'c>,
+    pub preview: Option<&'a mut Preview>,
+    pub problems: &'a [Problem],
+    pub game: Option<&'a Game>,
 }
 
 impl Behavior<Pane> for Panes<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let Self {
-            panels,
-            context,
-            preview,
-            problems,
-            game,
+            panels, context, ..
         } = self;
-        ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
-        let frame = if *pane == Pane::Scene {
-            egui::Frame::new()
-        } else {
-            theme::pane()
-        };
+        ui.painter()
+            .rect_filled(ui.max_rect(), 0, theme::of(ui).panel);
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect())
+        {
+            context.focus = *pane;
+        }
+        let (frame, middle) = (
+            if *pane == Pane::Scene {
+                egui::Frame::new()
+            } else {
+                theme::pane()
+            },
+            panels.scene.middle(),
+        );
         frame.show(ui, |ui| match pane {
-            Pane::Project => project::show(ui, context, panels.scene.middle()),
-            Pane::Hierarchy => panels.hierarchy.show(ui, context, panels.scene.middle()),
             Pane::Scene => panels.scene.show(ui, context),
-            Pane::Inspector => inspector::show(ui, context),
-            Pane::Preview => panels.preview.show(ui, context, preview.as_deref_mut()),
-            Pane::Problems => problems::show(ui, context, problems),
-            Pane::Output => output::show(ui, *game),
+            Pane::Hierarchy => panels.hierarchy.show(ui, context, middle),
+            Pane::Project => panels.project.show(ui, context, middle),
+            Pane::Inspector => panels.inspector.show(ui, context),
+            Pane::Types => inspector::show_types(ui, context),
+            Pane::Settings => inspector::show_project(ui, context),
+            Pane::Preview => panels
+                .preview
+                .show(ui, context, self.preview.as_deref_mut()),
+            Pane::Problems => problems::show(ui, context, self.problems),
+            Pane::Source => source::show(ui, context),
+            Pane::History => panels.history.show(ui, context),
+            Pane::Output => output::show(ui, self.game),
         });
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
         match pane {
-            Pane::Project => "Project".into(),
-            Pane::Hierarchy => "Hierarchy".into(),
-            Pane::Scene => "Scene".into(),
-            Pane::Inspector => "Inspector".into(),
-            Pane::Preview => "Preview".into(),
-            Pane::Output => "Output".into(),
-            Pane::Problems => problems::title(self.problems).into(),
+            Pane::Problems => problems::title(&self.ctx, self.problems).into(),
+            other => other.names().0.into(),
         }
     }
 
@@ -154,7 +221,7 @@ impl Behavior<Pane> for Panes<'_, '_> {
     }
 
     fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        theme::GROUND
+        theme::of(&self.ctx).ground
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
@@ -166,10 +233,11 @@ impl Behavior<Pane> for Panes<'_, '_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        let colors = theme::of(&self.ctx);
         if state.active {
-            theme::TEXT_STRONG
+            colors.text_strong
         } else {
-            theme::TEXT_WEAK
+            colors.text_weak
         }
     }
 }

@@ -15,10 +15,10 @@ pub(super) fn show(ui: &mut Ui, game: Option<&Game>) {
         );
     };
     let (state, color) = match game.state {
-        State::Running => ("Running".to_owned(), theme::ACCENT),
-        State::Stopped => ("Stopped".to_owned(), theme::TEXT),
-        State::Ended(status) if status.success() => ("Ended".to_owned(), theme::TEXT),
-        State::Ended(status) => (format!("Failed ({status})"), theme::ERROR),
+        State::Running => ("Running".to_owned(), theme::of(ui).accent),
+        State::Stopped => ("Stopped".to_owned(), theme::of(ui).text),
+        State::Ended(status) if status.success() => ("Ended".to_owned(), theme::of(ui).text),
+        State::Ended(status) => (format!("Failed ({status})"), theme::of(ui).error),
     };
     ui.horizontal(|ui| {
         if icon_button(ui, icons::ICON_CONTENT_COPY, "Copy the output").clicked() {
@@ -36,7 +36,11 @@ pub(super) fn show(ui: &mut Ui, game: Option<&Game>) {
     area.show_rows(ui, height, game.output.len(), |ui, rows| {
         for line in game.output.range(rows) {
             let is_error = line.starts_with("error") || line.contains(" ERROR ");
-            let color = if is_error { theme::ERROR } else { theme::TEXT };
+            let color = if is_error {
+                theme::of(ui).error
+            } else {
+                theme::of(ui).text
+            };
             ui.add(Label::new(RichText::new(line).monospace().color(color)).extend());
         }
     });

@@ -52,6 +52,7 @@ impl Player {
 
 impl eframe::App for Player {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.graphics.begin_frame();
         game::show(ui, &mut self.graphics, &mut self.game, ui.max_rect(), true);
         self.game.advance(ui.input(|input| input.stable_dt));
         if let Some(silence) = self.devices.serve(&mut self.game) {

@@ -55,7 +55,7 @@ impl PreviewPanel {
         let wants_keys = std::mem::take(&mut self.wants_focus);
         let response = game::show(ui, context.graphics, preview, room, wants_keys);
         if response.has_focus() {
-            let stroke = Stroke::new(1.0, theme::ACCENT);
+            let stroke = Stroke::new(1.0, theme::of(ui).accent);
             ui.painter()
                 .rect_stroke(response.rect, 0, stroke, egui::StrokeKind::Outside);
         }
@@ -153,7 +153,7 @@ fn held(ui: &mut Ui, preview: &Preview) {
                 request.allow();
             }
         };
-        let name = RichText::new(format!("{scene} is held")).color(theme::ACCENT);
+        let name = RichText::new(format!("{scene} is held")).color(theme::of(ui).accent);
         egui::Sides::new()
             .shrink_left()
             .truncate()
@@ -183,10 +183,12 @@ fn stack(ui: &mut Ui, context: &mut Context, preview: &Preview) {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (number, level) in levels.iter().enumerate().rev() {
                 let (state, color) = match level.activity {
-                    _ if Some(number) > top(preview) => ("loading screen", theme::TEXT_STRONG),
-                    Activity::Running => ("running", theme::TEXT_STRONG),
-                    Activity::Paused => ("paused", theme::TEXT_WEAK),
-                    Activity::Hidden => ("hidden", theme::TEXT_WEAK),
+                    _ if Some(number) > top(preview) => {
+                        ("loading screen", theme::of(ui).text_strong)
+                    }
+                    Activity::Running => ("running", theme::of(ui).text_strong),
+                    Activity::Paused => ("paused", theme::of(ui).text_weak),
+                    Activity::Hidden => ("hidden", theme::of(ui).text_weak),
                 };
                 for (index, scene) in level.scenes.iter().enumerate() {
                     let name = RichText::new(if index == 0 {
@@ -245,9 +247,8 @@ fn log(ui: &mut Ui, preview: &Preview) {
                             .weak(),
                     );
                     let text = match &line.failure {
-                        Some(failure) => {
-                            RichText::new(format!("{}: {failure}", line.event)).color(theme::ERROR)
-                        }
+                        Some(failure) => RichText::new(format!("{}: {failure}", line.event))
+                            .color(theme::of(ui).error),
                         None => RichText::new(&line.event),
                     };
                     ui.add(egui::Label::new(text.monospace().size(11.0)).truncate());

@@ -7,11 +7,11 @@ use segue_format::{FileName, Problem, Severity, has_errors};
 use super::widgets::{Row, hint, paint_icon};
 use super::{Context, Intent, theme};
 
-pub(super) fn title(problems: &[Problem]) -> RichText {
+pub(super) fn title(ui: &egui::Context, problems: &[Problem]) -> RichText {
     let color = if has_errors(problems) {
-        theme::ERROR
+        theme::of(ui).error
     } else {
-        theme::ACCENT
+        theme::of(ui).accent
     };
     match problems.len() {
         0 => "Problems".into(),
@@ -31,15 +31,13 @@ pub(super) fn show(ui: &mut Ui, context: &mut Context, problems: &[Problem]) {
         |ui, rows| {
             for problem in &problems[rows] {
                 let (kind, icon, color) = match problem.cause.severity() {
-                    Severity::Error => ("Error", icons::ICON_ERROR, theme::ERROR),
-                    Severity::Warning => ("Warning", icons::ICON_WARNING, theme::ACCENT),
+                    Severity::Error => ("Error", icons::ICON_ERROR, theme::of(ui).error),
+                    Severity::Warning => ("Warning", icons::ICON_WARNING, theme::of(ui).accent),
                 };
                 let row = Row {
                     label: &problem.to_string(),
                     kind,
-                    indent: 0.0,
-                    selected: false,
-                    badges: &[],
+                    ..Row::default()
                 };
                 let (response, square) = row.show(ui, Sense::click());
                 paint_icon(ui, square, icon, color);

@@ -4,16 +4,15 @@ use eframe::egui::{
     self, Align2, Button, Color32, FontId, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,
     pos2, vec2,
 };
-use egui_material_icons::MaterialIcon;
+use egui_material_icons::{MaterialIcon, icons};
 
 use super::theme;
-use super::verb::Verb;
 
 pub(super) fn icon(icon: MaterialIcon) -> RichText {
     icon.rich_text().size(theme::ICON)
 }
 
-fn flat_button(ui: &mut Ui, picture: MaterialIcon, name: &str, on: bool) -> Response {
+pub(super) fn flat_button(ui: &mut Ui, picture: MaterialIcon, name: &str, on: bool) -> Response {
     let size = vec2(theme::ROW, ui.spacing().interact_size.y);
     let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
     let response = ui
@@ -28,18 +27,6 @@ pub(super) fn icon_button(ui: &mut Ui, picture: MaterialIcon, name: &str) -> Res
     flat_button(ui, picture, name, false).on_hover_text(name)
 }
 
-pub(super) fn verb_button(ui: &mut Ui, verb: Verb, on: bool) -> Response {
-    let listing = verb.listing();
-    let keys = listing
-        .shortcuts
-        .first()
-        .map(|keys| format!(" ({})", ui.ctx().format_shortcut(keys)));
-    let tip = format!("{}{}", listing.label, keys.unwrap_or_default());
-    flat_button(ui, listing.icon, listing.label, on)
-        .on_hover_text(&tip)
-        .on_disabled_hover_text(tip)
-}
-
 /// What an empty panel says.
 pub(super) fn hint(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 24.0).max(0.0));
@@ -51,6 +38,7 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
 }
 
 /// One line of a list, as wide as the list.
+#[derive(Default)]
 pub(super) struct Row<'a> {
     pub label: &'a str,
     /// What kind of thing it is, which tells it from others of the same label.
@@ -59,6 +47,11 @@ pub(super) struct Row<'a> {
     pub selected: bool,
     /// Small icons at its end.
     pub badges: &'a [(MaterialIcon, Color32)],
+    /// The room after those that the caller fills.
+    pub reserved: f32,
+    pub is_faint: bool,
+    /// Whether the caller gives it a tooltip that has the whole label.
+    pub has_tooltip: bool,
 }
 
 impl Row<'_> {
@@ -74,14 +67,17 @@ impl Row<'_> {
                 format!("{} {}", self.kind, self.label),
             )
         });
-        if self.selected || response.hovered() {
+        if self.selected
+            || response.contains_pointer() && ui.ctx().dragged_id().is_none()
+            || response.context_menu_opened()
+        {
             ui.painter().rect_filled(
                 rect,
                 4,
                 if self.selected {
-                    theme::SELECTED
+                    theme::of(ui).selected
                 } else {
-                    theme::RAISED
+                    theme::of(ui).raised
                 },
             );
         }
@@ -91,16 +87,18 @@ impl Row<'_> {
                 egui::Vec2::splat(theme::ICON),
             )
         };
-        let mut right = rect.right();
+        let mut right = rect.right() - self.reserved;
         for &(badge, color) in self.badges {
             right -= theme::ROW - 4.0;
             paint_icon(ui, square(right - 2.0).shrink(1.0), badge, color);
         }
         let left = rect.left() + self.indent + theme::ROW + 2.0;
         let text = RichText::new(self.label).color(if self.selected {
-            theme::TEXT_STRONG
+            theme::of(ui).text_strong
+        } else if self.is_faint {
+            theme::of(ui).text_weak
         } else {
-            theme::TEXT
+            theme::of(ui).text
         });
         let galley = egui::WidgetText::from(text).into_galley(
             ui,
@@ -108,7 +106,7 @@ impl Row<'_> {
             (right - left).max(0.0),
             egui::TextStyle::Body,
         );
-        let response = if galley.elided {
+        let response = if galley.elided && !self.has_tooltip {
             response.on_hover_text(self.label)
         } else {
             response
@@ -116,7 +114,7 @@ impl Row<'_> {
         ui.painter().galley(
             pos2(left, rect.center().y - galley.size().y / 2.0),
             galley,
-            theme::TEXT,
+            theme::of(ui).text,
         );
         (response, square(rect.left() + self.indent))
     }
@@ -133,7 +131,7 @@ pub(super) fn paint_icon(ui: &Ui, square: Rect, icon: MaterialIcon, color: Color
     );
 }
 
-/// A drop-down that shows `selected`, and whose list `choices` fills.
+/// A drop-down that shows `selected`, and whose list `choices` fills. That closes it on a choice.
 pub(super) fn dropdown(
     ui: &mut Ui,
     name: &str,
@@ -146,8 +144,166 @@ pub(super) fn dropdown(
         let combo = egui::ComboBox::from_id_salt(name)
             .selected_text(selected.into())
             .width(width)
-            .height(320.0)
+            .height(360.0)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .truncate();
         combo.show_ui(ui, choices).response.accessible_name(name);
     });
+}
+
+/// One choice in a [`dropdown`]. Says whether it was newly taken.
+pub(super) fn choice(ui: &mut Ui, is_current: bool, label: &str, doc: &str) -> bool {
+    let response = ui.selectable_label(is_current, label);
+    let is_clicked = if doc.is_empty() {
+        response
+    } else {
+        response.on_hover_text(doc)
+    }
+    .clicked();
+    if is_clicked {
+        ui.close();
+    }
+    is_clicked && !is_current
+}
+
+/// A field that narrows a list, as wide as there is room.
+pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String) -> Response {
+    let field = egui::TextEdit::singleline(text)
+        .id(egui::Id::unique(name))
+        .hint_text("Search");
+    let response = ui
+        .add(field.desired_width(ui.available_width()))
+        .accessible_name(name);
+    if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        text.clear();
+    }
+    response
+}
+
+/// Whether `text` holds each word of a search, in any letter case.
+pub(super) fn matcher(search: &str) -> impl Fn(&str) -> bool + use<> {
+    let words = Vec::from_iter(search.split_whitespace().map(str::to_lowercase));
+    move |text| {
+        let text = text.to_lowercase();
+        words.iter().all(|word| text.contains(word))
+    }
+}
+
+/// A line of text to type in. If it `is_new` it takes the keys, with these of its characters selected.
+pub(super) fn prompt_field(
+    ui: &mut Ui,
+    text: &mut String,
+    is_new: &mut bool,
+    selected: std::ops::Range<usize>,
+) -> Response {
+    let mut output = egui::TextEdit::singleline(text)
+        .desired_width(f32::INFINITY)
+        .show(ui);
+    let response = Response::clone(&output.response);
+    if !ui.is_sizing_pass() && std::mem::take(is_new) {
+        response.request_focus();
+        let [start, end] =
+            [selected.start, selected.end.min(text.chars().count())].map(egui::text::CCursor::new);
+        output
+            .state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+        output.state.store(ui.ctx(), response.id);
+    }
+    response
+}
+
+pub(super) fn was_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Shows what is being dragged beside the pointer.
+pub(super) fn drag_label(response: &Response, label: &str) {
+    if response.dragged_by(egui::PointerButton::Primary) {
+        let tooltip = egui::Tooltip::always_open(
+            response.ctx.clone(),
+            response.layer_id,
+            response.id,
+            egui::PopupAnchor::Pointer,
+        );
+        tooltip.gap(16.0).show(|ui| ui.label(label));
+    }
+}
+
+/// Shows the rows of a long list that are in sight, and scrolls to the `wanted` one. While something is
+/// dragged near either end, it scrolls that way.
+pub(super) fn rows(
+    ui: &mut Ui,
+    count: usize,
+    wanted: Option<usize>,
+    mut show: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let list = ui.available_rect_before_wrap();
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show_rows(ui, theme::ROW, count, |ui, rows| {
+            if let Some(wanted) = wanted {
+                let top = ui.cursor().top() + (wanted as f32 - rows.start as f32) * theme::ROW;
+                let row = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + theme::ROW);
+                ui.scroll_to_rect_animation(row, None, egui::style::ScrollAnimation::none());
+            }
+            if let Some(pointer) = ui
+                .pointer_latest_pos()
+                .filter(|at| list.contains(*at) && egui::DragAndDrop::has_any_payload(ui))
+            {
+                let push = (list.top() + 12.0 - pointer.y).max(0.0)
+                    - (pointer.y - list.bottom() + 12.0).max(0.0);
+                ui.scroll_with_delta_animation(
+                    vec2(0.0, push),
+                    egui::style::ScrollAnimation::none(),
+                );
+            }
+            rows.for_each(|row| show(ui, row));
+        });
+}
+
+/// The arrow of a branch, left of its icon's `square`. Says whether it was clicked.
+pub(super) fn fold_arrow(
+    ui: &Ui,
+    row: &Response,
+    square: Rect,
+    label: &str,
+    is_open: bool,
+) -> bool {
+    let (picture, verb) = if is_open {
+        (icons::ICON_ARROW_DROP_DOWN, "Fold")
+    } else {
+        (icons::ICON_ARROW_RIGHT, "Unfold")
+    };
+    let arrow = square.translate(vec2(-theme::ICON, 0.0));
+    row_button(ui, row, arrow, picture, &format!("{verb} {label}")).clicked()
+}
+
+/// An icon on a [`Row`] that can be clicked.
+pub(super) fn row_button(
+    ui: &Ui,
+    row: &Response,
+    square: Rect,
+    picture: MaterialIcon,
+    name: &str,
+) -> Response {
+    let response = ui.interact(
+        square.expand(1.0),
+        row.id.with(square.min.x as i32),
+        Sense::click(),
+    );
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    let colors = theme::of(ui);
+    paint_icon(
+        ui,
+        square,
+        picture,
+        if response.hovered() {
+            colors.text_strong
+        } else {
+            colors.text_weak
+        },
+    );
+    response
 }

@@ -1,24 +1,8 @@
 //! The `segue` program, as a shell runs it.
 
-use std::path::Path;
-
 use indoc::indoc;
 
-use crate::project::{Project, repository};
-
-/// The exit status, and all that was printed.
-fn segue(folder: &Path, arguments: &[&str]) -> (i32, String) {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_segue"));
-    let output = command
-        .current_dir(folder)
-        .args(arguments)
-        .output()
-        .unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
-}
+use crate::project::{Project, repository, segue};
 
 #[track_caller]
 fn assert_says((status, output): (i32, String), expected_status: i32, expected: &str) {

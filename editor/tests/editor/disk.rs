@@ -16,7 +16,7 @@ fn edited() -> (Project, Session) {
     (project, session)
 }
 
-fn standing(session: &Session) -> &Standing {
+fn standing(session: &Session) -> Standing {
     session.0.standing(session.0.current().unwrap())
 }
 
@@ -27,7 +27,7 @@ fn assert_takes_theirs(project: &Project, session: &mut Session) {
     session.run(Command::Rescan);
     assert_eq!(
         (&*session.text(), standing(session)),
-        (THEIRS, &Standing::Saved)
+        (THEIRS, Standing::Saved)
     );
 }
 
@@ -50,7 +50,7 @@ fn saving_writes_only_what_changed_and_causes_no_reload() {
     session.run(Command::Rescan);
     assert_eq!((&*project.read("a.scene.ron"), modified()), (MINE, before));
     assert_eq!(
-        (session.is_saved(), session.0.next_undo()),
+        (session.is_saved(), session.0.history().next_undo()),
         (true, Some("set Lock"))
     );
     assert_eq!(
@@ -66,7 +66,9 @@ fn a_clean_document_follows_the_disk_through_a_broken_state() {
     let mut session = project.edit("a");
     project.write("a.scene.ron", "(entities: {\n<<<<<<< HEAD");
     session.run(Command::Rescan);
-    assert!(matches!(standing(&session), Standing::Broken(problem) if problem.line == 2));
+    assert!(
+        matches!(session.0.failure(), Some(segue::Failure::File(problem)) if problem.line == 2)
+    );
     assert!(session.0.document().is_none() && session.is_saved());
     assert_takes_theirs(&project, &mut session);
 }
@@ -87,9 +89,9 @@ fn a_save_never_overwrites_what_it_has_not_read() {
             &*session.text(),
             standing(&session)
         ),
-        (THEIRS, MINE, &Standing::Clash)
+        (THEIRS, MINE, Standing::Clash)
     );
-    session.run(Command::KeepMine);
+    session.run(Command::KeepMine(session.0.clash().unwrap().clone()));
     session.run(Command::Save);
     assert_eq!(project.read("a.scene.ron"), MINE);
 }
@@ -99,7 +101,7 @@ fn taking_theirs_can_be_undone() {
     let (project, mut session) = edited();
     project.write("a.scene.ron", THEIRS);
     session.run(Command::Rescan);
-    session.run(Command::TakeTheirs);
+    session.run(Command::TakeTheirs(session.0.clash().unwrap().clone()));
     assert_eq!((&*session.text(), session.is_saved()), (THEIRS, true));
     session.run(Command::Undo);
     assert_eq!((&*session.text(), session.is_saved()), (MINE, false));
@@ -202,5 +204,5 @@ fn a_prefab_that_is_used_but_not_open_is_followed_too() {
         project.write("p.prefab.ron", &format!("(entities: {{{children}}})"));
         session.run(Command::Rescan);
     }
-    assert_eq!(session.0.view().resolved().unwrap().nodes().len(), 3);
+    assert_eq!(session.0.view().count(), 3);
 }

@@ -3,27 +3,27 @@
 use std::path::Path;
 
 use eframe::egui::style::ScrollAnimation;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use segue_editor::launch::Trust;
+use segue_editor::editing::Editor;
 use segue_editor::ui::App;
 
 pub struct Window(pub Harness<'static, App>);
 
 impl Window {
     pub fn open(path: &Path) -> Self {
-        Self::trusting(path, Trust::default())
+        Self::configured(path, None)
     }
 
-    pub fn trusting(path: &Path, trust: Trust) -> Self {
+    /// With a folder for its preferences, and for the commands that are allowed.
+    pub fn configured(path: &Path, config: Option<&Path>) -> Self {
         let builder = Harness::builder()
             .with_size(vec2(1280.0, 720.0))
             .with_step_dt(1.0 / 30.0)
             .wgpu();
-        let mut window = Self(
-            builder.build_eframe(|creation| App::new(creation, path).unwrap().trusting(trust)),
-        );
+        let mut window =
+            Self(builder.build_eframe(|creation| App::new(creation, path, config).unwrap()));
         window
             .0
             .ctx
@@ -51,9 +51,9 @@ impl Window {
             pos,
             button: PointerButton::Primary,
             pressed,
-            modifiers: Modifiers::NONE,
+            modifiers: self.0.ctx.input(|input| input.modifiers),
         });
-        self.0.run_steps(2);
+        self.0.run_steps(if pressed { 2 } else { 4 });
     }
 
     /// Presses at `from` and moves to `to`, without letting go.
@@ -74,6 +74,73 @@ impl Window {
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.0.key_press_modifiers(modifiers, key);
         self.0.run_steps(3);
+    }
+
+    /// Does something with keys held down.
+    pub fn holding(&mut self, modifiers: Modifiers, work: impl FnOnce(&mut Self)) {
+        self.0.event(Event::ModifiersChanged(modifiers));
+        self.0.step();
+        work(self);
+        self.0.event(Event::ModifiersChanged(Modifiers::NONE));
+        self.0.step();
+    }
+
+    /// Where the scene view shows a point of the world.
+    pub fn at(&self, x: f32, y: f32) -> Pos2 {
+        self.0.state().on_screen([x, y].into()).unwrap()
+    }
+
+    /// Clicks once, long enough after any other click.
+    pub fn tap(&mut self, place: Pos2) {
+        self.0.run_steps(20);
+        self.drag(place, place);
+    }
+
+    pub fn double_tap(&mut self, place: Pos2) {
+        self.tap(place);
+        [true, false]
+            .into_iter()
+            .for_each(|pressed| self.button(place, pressed));
+    }
+
+    /// Runs what the command palette finds first.
+    pub fn command(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::P);
+        self.enter(words);
+    }
+
+    /// Presses the keys that copy or cut, and gives what that put on the clipboard.
+    pub fn clipboard_after(&mut self, event: Event) -> String {
+        self.0.event(event);
+        self.0.step();
+        match &self.0.output().platform_output.commands[..] {
+            [OutputCommand::CopyText(text)] => text.clone(),
+            other => panic!("no text was copied, but {other:?}"),
+        }
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.0.event(event);
+        self.0.run_steps(3);
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.0.state().editor().unwrap()
+    }
+
+    pub fn selection(&self) -> Vec<&str> {
+        self.editor().selection().iter().map(|id| &**id).collect()
+    }
+
+    /// What the current file writes about an entity, on one line.
+    pub fn entry(&self, id: &str) -> String {
+        self.editor()
+            .document()
+            .unwrap()
+            .authored(&id.into())
+            .unwrap()
+            .as_value()
+            .to_string()
     }
 
     /// Replaces what the focused field holds, and presses Enter.

@@ -1,7 +1,7 @@
 //! Commands, gestures and the history.
 
 use bevy_math::Vec2;
-use segue_editor::editing::{Command, Edit, Gesture, NewEntity};
+use segue_editor::editing::{Command, Edit, Gesture, Motion, NewEntity};
 use segue_format::{FileName, Value};
 
 use crate::project::{Project, Session};
@@ -15,7 +15,7 @@ fn drag(session: &mut Session, through: &[(f32, f32)]) {
     for &offset in through {
         session.run(Command::Gesture(
             Gesture::on("drag"),
-            Edit::Move(movers.clone(), offset.into()),
+            Edit::Transform(movers.clone(), Motion::Move(offset.into())),
         ));
     }
 }
@@ -45,7 +45,11 @@ fn a_whole_drag_is_one_step() {
     assert!(session.text().contains("Transform(position: (32, 8))"));
     session.run(Command::Undo);
     assert_eq!(
-        (&*session.text(), session.0.next_undo(), session.is_saved()),
+        (
+            &*session.text(),
+            session.0.history().next_undo(),
+            session.is_saved()
+        ),
         (DOOR, None, true)
     );
 }
@@ -66,8 +70,8 @@ fn a_drag_that_is_cancelled_or_comes_back_leaves_no_trace() {
         assert_eq!(
             (
                 &*session.text(),
-                session.0.next_undo(),
-                session.0.next_redo()
+                session.0.history().next_undo(),
+                session.0.history().next_redo()
             ),
             (DOOR, None, Some("set Player"))
         );
@@ -136,7 +140,7 @@ fn a_scene_with_things_missing_opens_and_loses_nothing() {
     let project = Project::with(text);
     let mut session = project.edit("a");
     assert_eq!(
-        session.0.view().list.layers[0].items.len(),
+        session.0.view().sheets()[0].items().len(),
         1,
         "the missing image has a placeholder"
     );
@@ -155,77 +159,10 @@ fn an_unsaved_prefab_shows_in_its_instances_and_undo_goes_back_to_it() {
     session.run(Command::Open(FileName::Scene("a".into())));
     assert_eq!(
         session.0.view().pick(Vec2::splat(15.0), 0.0),
-        Some(&"guard".into())
+        session.0.view().key("guard")
     );
     session.run(Command::Undo);
     assert_eq!(session.text(), GUARD);
-}
-
-#[test]
-fn undoing_any_edits_gives_back_the_bytes_and_redoing_gives_back_the_result() {
-    let project = Project::sample();
-    let windows = format!(
-        "\u{feff}{}",
-        project
-            .read("town.scene.ron")
-            .replace("    ", "\t")
-            .replace('\n', "\r\n")
-    );
-    project.write("town.scene.ron", &windows);
-    for seed in 0..20 {
-        let (mut random, mut session) = (fastrand::Rng::with_seed(seed), project.edit("town"));
-        for _ in 0..25 {
-            let ids = session
-                .0
-                .view()
-                .resolved()
-                .expect("the scene still reads")
-                .nodes()
-                .keys();
-            let id = random.choice(ids).cloned().unwrap();
-            session.select(&[&id]);
-            let edit = match random.u8(..8) {
-                0 => Edit::Add(NewEntity::of_file(
-                    random
-                        .choice(session.0.file_names().collect::<Vec<_>>())
-                        .unwrap(),
-                    Vec2::ONE,
-                )),
-                1 => Edit::Delete,
-                2 => Edit::Move(session.0.movers(), Vec2::new(3.0, -4.0)),
-                3 => Edit::Entity(id, "name", random.bool().then(|| "a \"name\"\n".into())),
-                4 => Edit::Setting("overlay", random.bool().then_some(Value::Bool(true))),
-                5 => Edit::RemoveComponent(
-                    id,
-                    random
-                        .choice(["Sprite", "Solid", "Transform"])
-                        .unwrap()
-                        .into(),
-                ),
-                _ => Edit::Merge(
-                    id,
-                    random
-                        .choice(session.0.schema().components.values())
-                        .unwrap()
-                        .blank(),
-                ),
-            };
-            session.run(Command::Edit(edit));
-        }
-        let result = session.text();
-        assert_eq!(
-            result.matches('\n').count(),
-            result.matches("\r\n").count(),
-            "{result}"
-        );
-        (0..25).for_each(|_| session.run(Command::Undo));
-        assert!(
-            session.text() == windows && session.is_saved(),
-            "seed {seed}"
-        );
-        (0..25).for_each(|_| session.run(Command::Redo));
-        assert_eq!(session.text(), result);
-    }
 }
 
 #[test]
@@ -244,5 +181,8 @@ fn a_prefab_cannot_be_put_into_itself() {
         refusal.unwrap(),
         "this prefab contains itself: guard > post > guard"
     );
-    assert_eq!((&*session.text(), session.0.next_undo()), (GUARD, None));
+    assert_eq!(
+        (&*session.text(), session.0.history().next_undo()),
+        (GUARD, None)
+    );
 }

@@ -1,7 +1,6 @@
 //! Run game, with a shell standing in for the game.
 
 use eframe::egui::{Key, Modifiers};
-use segue_editor::launch::Trust;
 
 use crate::driver::Window;
 use crate::project::Project;
@@ -46,8 +45,7 @@ fn a_command_is_shown_first_and_then_runs_the_saved_scene_that_is_open() {
 fn an_answer_holds_for_that_command_in_that_folder_and_no_other() {
     let settings = tempfile::tempdir().unwrap();
     let asks = |project: &Project| {
-        let trust = Trust::kept_in(settings.path().join("segue/allowed.ron"));
-        let mut window = Window::trusting(&project.root, trust);
+        let mut window = Window::configured(&project.root, Some(settings.path()));
         window.click(RUN);
         let asked = window.shows("Allow and run");
         if asked {
@@ -101,7 +99,7 @@ fn a_command_that_is_missing_or_cannot_start_says_so() {
     let project = Project::with("()");
     let mut window = Window::open(&project.root);
     window.click(RUN);
-    assert!(window.shows(r#"such as run: ["cargo", "run"]"#));
+    assert!(window.shows("give it a `run` command in its settings"));
 
     project.write("project.ron", r#"(run: ["./no-such-game"])"#);
     window.until("the project was read", |window| {

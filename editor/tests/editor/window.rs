@@ -13,11 +13,9 @@ fn a_door_is_authored_played_saved_and_loaded_by_a_game() {
     let before = project.read("town.scene.ron");
     let mut window = Window::open(&project.root);
     window.click("Scene town");
-    // The view is at 200%, so this is 40 pixels east of the hero.
-    window.drag(
-        window.middle_of("Image door.png"),
-        window.middle_of("Scene view") + vec2(80.0, 40.0),
-    );
+    window.click("Search files");
+    window.enter("door");
+    window.drag(window.middle_of("Image door.png"), window.at(40.0, -20.0));
     for label in ["Add component", "Trigger", "Add to Trigger on_enter"] {
         window.click(label);
     }
@@ -106,16 +104,13 @@ fn dragging_moves_escape_cancels_and_delete_is_undone() {
     let project = Project::sample();
     let mut window = Window::open(&project.root.join("town.scene.ron"));
     let before = window.text();
-    let house = window.middle_of("Scene view") + vec2(-160.0, -44.0);
+    let house = window.middle_of("Scene canvas") + vec2(-160.0, -44.0);
     window.pull(house, house + vec2(40.0, 0.0));
     assert_ne!(window.text(), before);
     window.press(Modifiers::NONE, Key::Escape);
     window.button(house + vec2(40.0, 0.0), false);
     assert_eq!(
-        (
-            window.text(),
-            window.0.state().editor().unwrap().next_undo()
-        ),
+        (window.text(), window.editor().history().next_undo()),
         (before.clone(), None)
     );
 
@@ -170,10 +165,7 @@ fn outside_changes_arrive_and_a_problem_leads_to_its_entity() {
     });
     window.click("Problems (1)");
     window.click("Error a.scene.ron:1:61: no image is named \"gone.png\"");
-    assert_eq!(
-        window.0.state().editor().unwrap().selection(),
-        ["gate".into()]
-    );
+    assert_eq!(window.selection(), ["gate"]);
 }
 
 #[test]
@@ -194,10 +186,7 @@ fn projects_and_scenes_are_made_and_opened_and_unsaved_work_is_asked_about() {
     window.press(Modifiers::COMMAND, Key::O);
     window.enter(other.root.to_str().unwrap());
     window.click("Save changes");
-    assert_eq!(
-        window.0.state().editor().unwrap().folder().root(),
-        other.root
-    );
+    assert_eq!(window.editor().folder().root(), other.root);
     assert!(
         std::fs::read_to_string(folder.path().join("game/levels/loft.scene.ron"))
             .unwrap()
@@ -261,14 +250,15 @@ fn an_instance_is_overridden_and_reverted() {
 fn the_view_pans_and_zooms_about_the_pointer() {
     let project = Project::with(r#"(entities: {"dot": (components: [Shape(size: (2, 2))])})"#);
     let mut window = Window::open(&project.root);
-    let middle = window.middle_of("Scene view");
+    let middle = window.middle_of("Scene canvas");
+    window.0.key_down(Key::Space);
     window.drag(middle + vec2(100.0, 100.0), middle + vec2(200.0, 100.0));
     window.0.hover_at(middle);
     window.0.event(Event::Zoom(2.0));
     window.0.step();
     let selections = [0.0, 100.0, 200.0].map(|east| {
-        window.drag(middle + vec2(east, 0.0), middle + vec2(east, 0.0));
-        window.0.state().editor().unwrap().selection().len()
+        window.tap(middle + vec2(east, 0.0));
+        window.editor().selection().len()
     });
     assert_eq!(selections, [0, 0, 1]);
 }
@@ -281,6 +271,16 @@ fn random_clicks_drags_and_keys_leave_every_document_readable() {
         Key::Enter,
         Key::Tab,
         Key::F,
+        Key::D,
+        Key::G,
+        Key::W,
+        Key::E,
+        Key::R,
+        Key::Q,
+        Key::H,
+        Key::A,
+        Key::F2,
+        Key::ArrowUp,
         Key::F6,
         Key::F7,
         Key::F8,
@@ -300,21 +300,19 @@ fn random_clicks_drags_and_keys_leave_every_document_readable() {
             match random.u8(..10) {
                 0..6 => window.drag(from, from),
                 6..8 => window.drag(from, to),
-                8 => window.press(
-                    random
-                        .choice([Modifiers::NONE, Modifiers::COMMAND])
-                        .unwrap(),
-                    random.choice(keys).unwrap(),
-                ),
+                8 => {
+                    // Ctrl with these would leave the project, or start its game.
+                    let key = random.choice(keys).unwrap();
+                    let modifiers = random
+                        .choice([Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND])
+                        .filter(|_| ![Key::Q, Key::R].contains(&key));
+                    window.press(modifiers.unwrap_or_default(), key)
+                }
                 _ => window.0.event(Event::Text(
                     random.choice(["-1e30", "0", "\"(", "é"]).unwrap().into(),
                 )),
             }
-            assert_eq!(
-                window.0.state().editor().unwrap().view().failure,
-                None,
-                "seed {seed}"
-            );
+            assert_eq!(window.editor().failure(), None, "seed {seed}");
         }
     }
 }
@@ -340,10 +338,11 @@ fn a_sound_can_be_dropped_in_and_the_clock_is_a_setting() {
     let project = Project::sample();
     let mut window = Window::open(&project.root);
     window.click("Set Scene clock fixed_hz");
-    window.click("Sound chime.wav");
+    window.click("Search files");
+    window.enter("wav");
     window.drag(
         window.middle_of("Sound chime.wav"),
-        window.middle_of("Scene view"),
+        window.middle_of("Scene canvas"),
     );
     let text = window.text();
     assert!(
@@ -365,7 +364,7 @@ fn an_edit_reaches_the_preview_even_while_it_is_paused_and_so_does_its_undo() {
             segue::components::world_position(world, segue::find(world, "house").unwrap()).x == x
         }
     };
-    let house = window.middle_of("Scene view") + vec2(-160.0, -44.0);
+    let house = window.middle_of("Scene canvas") + vec2(-160.0, -44.0);
     window.drag(house, house + vec2(40.0, 0.0));
     window.until("the house moved", house_is_at(-60.0));
     window.until("that was logged", |window| window.shows("Reloaded"));

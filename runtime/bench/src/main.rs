@@ -5,6 +5,8 @@
 //! checked against a digest of the workload, so a fast wrong answer stops the run.
 
 mod bevy;
+#[cfg(feature = "editor")]
+mod editor;
 mod stage;
 mod state;
 
@@ -50,6 +52,10 @@ fn main() -> Result<()> {
         [flag, loader, folder] if flag == "--load" => load_once(loader, Path::new(folder)),
         [word, filter @ ..] if word == "stage" => stage::compare(&filter.join(" ")),
         [word] if word == "state" => state::compare(),
+        #[cfg(feature = "editor")]
+        [word] if word == "editor" => editor::compare(),
+        #[cfg(not(feature = "editor"))]
+        [word] if word == "editor" => Err("the editor's rows need `--features editor`".into()),
         words => compare(words.first().map_or("", String::as_str)),
     }
 }

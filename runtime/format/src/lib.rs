@@ -29,7 +29,7 @@ mod value;
 
 pub use check::{Contents, check, check_component, has_errors};
 pub use color::Color;
-pub use document::{Authored, Change, Document};
+pub use document::{Authored, Document, Rank};
 pub use keys::{KEYS, STANDARD_INPUTS};
 pub use names::{
     Address, AssetFile, EntityId, FileName, FontPath, ImagePath, InputName, PrefabName, SceneName,

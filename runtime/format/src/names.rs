@@ -220,6 +220,16 @@ impl FileName {
         }
     }
 
+    /// A file of the same sort with another name. An asset's kind follows its extension.
+    pub fn renamed(&self, name: &str) -> Self {
+        match self {
+            Self::Project => Self::Project,
+            Self::Scene(_) => Self::Scene(name.into()),
+            Self::Prefab(_) => Self::Prefab(name.into()),
+            _ => Self::asset(name),
+        }
+    }
+
     /// Whether it is in the assets folder.
     pub fn is_asset(&self) -> bool {
         !matches!(self, Self::Project | Self::Scene(_) | Self::Prefab(_))

@@ -1,6 +1,6 @@
 //! The project's list of what has been renamed, through which older saves are read.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::names::{Address, EntityId, PrefabName};
@@ -8,7 +8,7 @@ use crate::schema::Meaning;
 use crate::value::Value;
 
 /// One entry of the project's `renames`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Rename {
@@ -53,6 +53,11 @@ pub enum Rename {
 }
 
 impl Rename {
+    /// It, as the project file writes it.
+    pub fn to_value(&self) -> Value {
+        crate::ron_file::to_value(self)
+    }
+
     /// Brings up to date the name of a file of this kind.
     pub fn file<N: AsRef<str> + for<'a> From<&'a str>>(&self, kind: Meaning, name: &mut N) {
         let old = name.as_ref();

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::problem::{Cause, Error, Noun, Problem};
 use crate::syntax::Span;
 use crate::text::TextFile;
+use crate::value::Value;
 
 pub(crate) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
@@ -16,6 +17,11 @@ pub(crate) fn read<T: DeserializeOwned>(file: &TextFile) -> Result<T, Problem> {
     let body = file.text.trim_start_matches('\u{feff}');
     let parsed = options().from_str(body);
     parsed.map_err(|error| file.locate(from_ron(error, body, file.text.len() - body.len())))
+}
+
+pub(crate) fn to_value(value: &impl serde::Serialize) -> Value {
+    let text = options().to_string(value).expect("our own types are RON");
+    text.parse().expect("our reader agrees with `ron`")
 }
 
 /// Says what `ron` found in our own words and spans. `text` starts at `offset` in its file.

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Rect, Vec2};
+use bevy_math::{Affine2, Rect, Vec2};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 use segue_format::Address;
@@ -47,6 +47,13 @@ impl Default for Camera {
 }
 
 impl Camera {
+    /// From the screen's pixels to the world, for a camera that is at `place`.
+    pub fn frame(&self, place: Affine2) -> Affine2 {
+        let angle = place.x_axis.normalize_or(Vec2::X).to_angle();
+        let scale = Vec2::splat(self.magnification().recip());
+        Affine2::from_scale_angle_translation(scale, angle, place.translation)
+    }
+
     /// The nearest place to `target` from which the view stays inside the bounds.
     fn confine(&self, target: Vec2, screen: Vec2, room: Option<Rect>) -> Vec2 {
         let Some(bounds) = room.or(self.bounds.map(Rect::from)) else {
@@ -58,7 +65,7 @@ impl Camera {
             .min(bounds.center() + play)
     }
 
-    pub(super) fn magnification(&self) -> f32 {
+    fn magnification(&self) -> f32 {
         if self.zoom.is_finite() && self.zoom > 0.0 {
             self.zoom
         } else {

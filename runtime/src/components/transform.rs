@@ -37,6 +37,19 @@ impl Default for Placement {
     }
 }
 
+impl Placement {
+    /// The one that comes nearest to a transform, which may be skewed.
+    pub fn of(flat: Affine2, z: f32) -> Self {
+        let across = flat.x_axis.normalize_or(Vec2::X);
+        Self {
+            position: flat.translation,
+            rotation: across.to_angle().to_degrees(),
+            scale: Vec2::new(flat.x_axis.length(), across.perp_dot(flat.y_axis)),
+            z,
+        }
+    }
+}
+
 impl From<&Placement> for Transform {
     #[inline]
     fn from(placement: &Placement) -> Self {
@@ -95,15 +108,10 @@ pub(crate) fn unparented(world: &World, entity: Entity) -> Transform {
 
 fn relative_to(global: GlobalTransform, parent: GlobalTransform) -> Transform {
     let flat = flatten(&parent).inverse() * flatten(&global);
-    let across = flat.x_axis.normalize_or(Vec2::X);
-    let scale = Vec2::new(flat.x_axis.length(), across.perp_dot(flat.y_axis));
-    let (position, rotation) = (flat.translation, across.to_angle().to_degrees());
-    Transform::from(&Placement {
-        position,
-        rotation,
-        scale,
-        z: global.translation().z - parent.translation().z,
-    })
+    Transform::from(&Placement::of(
+        flat,
+        global.translation().z - parent.translation().z,
+    ))
 }
 
 /// Puts an entity under `parent`, or under none, unless that would make a loop. Says whether it did.

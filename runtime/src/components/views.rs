@@ -99,9 +99,7 @@ impl Views<'_, '_> {
         in_level
             .min_by_key(|(rank, ..)| *rank)
             .map_or(Affine2::IDENTITY, |(_, camera, place)| {
-                let angle = place.x_axis.normalize_or(Vec2::X).to_angle();
-                let scale = Vec2::splat(camera.magnification().recip());
-                Affine2::from_scale_angle_translation(scale, angle, place.translation).inverse()
+                camera.frame(place).inverse()
             })
     }
 

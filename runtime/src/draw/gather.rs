@@ -1,24 +1,19 @@
 //! Builds a [`DrawList`] from the entities.
 
-use std::sync::Arc;
-
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::FloatOrd;
 use bevy_transform::components::GlobalTransform;
 use foldhash::HashMap;
-use segue_format::{Color, FileName};
 
-use super::{DrawList, Item, Layer, Layout, Lettering, Paint, Quad, Shown, layout};
+use super::paint::{self, Texture};
+use super::{DrawList, Item, Layer, Layout, Paint, Shown, layout};
 use crate::components::{
     Filled, Flipbook, LoadBar, Page, Shape, Sprite, Text, box_around, flatten,
 };
-use crate::load::{Image, Loader, Wanted};
+use crate::load::Loader;
 use crate::scene::{DrawOrder, Owner};
-
-/// The size and the colour of a sprite whose image is missing. One that names none has that size too.
-pub const PLACEHOLDER: (Vec2, Color) = (Vec2::splat(16.0), Color([255, 0, 255, 255]));
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
@@ -65,18 +60,9 @@ fn build(
 ) -> DrawList {
     let mut sorter = Sorter::new(reach, &layout);
     for (place, bar, &filled) in &visuals.bars {
-        for (rect, color) in bar.boxes(filled) {
-            let (image, uv) = (None, [Vec2::ZERO, Vec2::ONE]);
-            sorter.add(
-                &place,
-                Paint::Quad(Quad {
-                    image,
-                    rect,
-                    uv,
-                    color,
-                }),
-            );
-        }
+        paint::bar(bar, filled)
+            .into_iter()
+            .for_each(|part| sorter.add(&place, part));
     }
     for (place, shape) in &visuals.shapes {
         sorter.add(&place, Paint::Shape(shape.clone()));
@@ -86,24 +72,14 @@ fn build(
         let image = images
             .entry(&sprite.image)
             .or_insert_with(|| Texture::of(sprite, &mut loader));
-        if let Some(quad) = quad(sprite, flipbook, image) {
-            sorter.add(&place, Paint::Quad(quad));
+        if let Some(quad) = paint::sprite(sprite, flipbook, image) {
+            sorter.add(&place, quad);
         }
     }
     for (place, text) in &visuals.texts {
-        let font =
-            match (!text.font.is_empty()).then(|| loader.want(FileName::Font(text.font.clone()))) {
-                Some(Wanted::Loading(_)) => continue,
-                font => font.and_then(|font| font.ready()?.bytes()).cloned(),
-            };
-        let words = text.clone();
-        sorter.add(
-            &place,
-            Paint::Text(Box::new(Lettering {
-                words,
-                font_file: font,
-            })),
-        );
+        if let Some(lettering) = paint::text(text, &mut loader) {
+            sorter.add(&place, lettering);
+        }
     }
     if let Some((button, ring)) = &layout.ring
         && let Ok(place) = visuals.places.get(*button)
@@ -111,55 +87,6 @@ fn build(
         sorter.add(&place, Paint::Shape(ring.clone()));
     }
     sorter.finish()
-}
-
-/// What a sprite is drawn with.
-enum Texture {
-    Plain,
-    Image(Arc<Image>),
-    Loading,
-    Missing,
-}
-
-impl Texture {
-    fn of(sprite: &Sprite, loader: &mut Loader) -> Self {
-        match (!sprite.image.is_empty()).then(|| loader.want(FileName::Image(sprite.image.clone())))
-        {
-            None => Self::Plain,
-            Some(Wanted::Loading(_)) => Self::Loading,
-            Some(over) => over
-                .ready()
-                .and_then(|asset| asset.image().cloned())
-                .map_or(Self::Missing, Self::Image),
-        }
-    }
-}
-
-#[inline]
-fn quad(sprite: &Sprite, flipbook: Option<(&Flipbook, &Page)>, texture: &Texture) -> Option<Quad> {
-    let (image, color) = match texture {
-        Texture::Plain => (None, sprite.color),
-        Texture::Image(image) => (Some(image.clone()), sprite.color),
-        Texture::Loading => return None,
-        Texture::Missing => (None, PLACEHOLDER.1),
-    };
-    let extent = image.as_ref().map_or(PLACEHOLDER.0, |image| image.extent());
-    let part = sprite.part(extent, flipbook);
-
-    let [mut first, mut last] = [part.min / extent, part.max / extent];
-    if sprite.flip_x {
-        std::mem::swap(&mut first.x, &mut last.x);
-    }
-    if sprite.flip_y {
-        std::mem::swap(&mut first.y, &mut last.y);
-    }
-    let rect = sprite.cover(part);
-    Some(Quad {
-        image,
-        rect,
-        uv: [first, last],
-        color,
-    })
 }
 
 /// Deals items into their layers, and puts each layer in order.

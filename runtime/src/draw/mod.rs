@@ -8,6 +8,7 @@ mod effect;
 mod feet;
 mod gather;
 mod layout;
+pub(crate) mod paint;
 
 use std::sync::Arc;
 
@@ -17,9 +18,9 @@ use bytes::Bytes;
 use segue_format::Color;
 
 pub use self::effect::{CustomEffect, Effects, Fill, Moment, Triangle, panel, sheet, triangles};
-pub use self::gather::PLACEHOLDER;
 pub use self::layout::{Layout, Ranks, Shown, layout};
-use crate::components::{Shape, Text, Views};
+pub use self::paint::PLACEHOLDER;
+use crate::components::{Shape, Text};
 use crate::load::Image;
 use crate::scene::Activity;
 use crate::stage::Stage;
@@ -154,15 +155,6 @@ pub fn transition(stage: &Stage) -> Vec<Triangle> {
     curtain
         .map(|curtain| curtain.triangles(stage.screen))
         .unwrap_or_default()
-}
-
-/// The entities that are pinned to the screen, each with the point on it that it is measured from.
-pub fn pins(world: &mut World) -> bevy_ecs::entity::EntityHashMap<Vec2> {
-    let pins = world.run_system_cached(|views: Views| views.pins());
-    pins.expect("the runtime is installed")
-        .into_iter()
-        .map(|(entity, pin)| (entity, pin.anchor))
-        .collect()
 }
 
 /// What the cameras see.

@@ -157,6 +157,11 @@ impl Shelf {
             FileName::Prefab(name) => self.prefab(name).await?,
             _ => self.outline(file).await?,
         };
+        Ok(self.expand(outline, edition).await)
+    }
+
+    /// Reads the prefabs that an outline uses, and decodes the whole.
+    pub async fn expand(&self, outline: Arc<Outline>, edition: u64) -> Template {
         let mut prefabs = HashMap::default();
         let mut errors = Vec::new();
         let mut users = vec![outline.clone()];
@@ -179,7 +184,7 @@ impl Shelf {
             }
         }
         let resolved = Resolved::new(outline, |name| prefabs.get(name)?.clone());
-        Ok(Template::new(resolved, errors, &self.types, edition))
+        Template::new(resolved, errors, &self.types, edition)
     }
 
     async fn prefab(&self, name: &PrefabName) -> Result<Arc<Outline>, Failure> {

@@ -4,6 +4,7 @@
 //! `plan` for each loaded copy of a scene, and an `amendment` for each entity that differs. `strays`
 //! are compared one by one.
 
+mod ahead;
 mod amendment;
 mod plan;
 mod scene;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use segue_format::{FileName, Project};
 
+pub(crate) use self::ahead::ahead;
 use self::plan::Plan;
 use crate::directory::Directory;
 use crate::input::Input;

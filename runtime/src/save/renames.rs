@@ -1,6 +1,6 @@
 //! Reads a save through the renames that have come since it was written.
 
-use segue_format::schema::Meaning;
+use segue_format::schema::{Meaning, Reference};
 use segue_format::{Address, Cause, EntityId, PrefabName, Rename, Schema, Value};
 
 use super::file::{Save, memories_mut};
@@ -31,8 +31,12 @@ impl Save {
         let schema = schema();
         for rename in renames {
             self.each_component(&mut |scene, component| {
-                schema.each_text(component, &mut |meaning, text| {
-                    rename.text(scene, meaning, text)
+                schema.in_component(component, &mut |reference| match reference {
+                    Reference::Text(meaning, text) => rename.text(scene, meaning, text),
+                    Reference::Address(text, entered) => {
+                        rename.text(entered.unwrap_or(scene), Meaning::Address, text)
+                    }
+                    _ => {}
                 })
             });
             self.rename_entities(rename);

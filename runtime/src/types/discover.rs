@@ -7,7 +7,7 @@ use bevy_ecs::reflect::{ReflectComponent, ReflectResource};
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_reflect::{TypeRegistration, TypeRegistry};
 
-use super::{ComponentType, Origin, RESERVED, ReflectSaved, Refusal, Saving, Types};
+use super::{ComponentType, Origin, ReflectSaved, Refusal, Saving, Types};
 
 /// Crates that are no game's, whatever the engine.
 const LIBRARIES: [&str; 6] = ["core", "alloc", "std", "glam", "segue", "segue_format"];
@@ -88,7 +88,7 @@ impl Types {
             .filter(|ty| !ty.contains::<ReflectResource>())
         {
             let name = ty.type_info().ty().short_path();
-            let is_free = self.index_of(name).is_none() && !RESERVED.contains(&name);
+            let is_free = self.index_of(name).is_none() && !Self::RESERVED.contains(&name);
             let is_usable = is_component(ty) && ty.contains::<ReflectDefault>();
             if is_free && !name.contains('<') && (is_usable || origin(ty) == Origin::Game) {
                 by_name.entry(name).or_default().push(ty);

@@ -84,9 +84,6 @@ enum Origin {
     Resource,
 }
 
-/// Bevy's components that the runtime itself puts on every entity.
-const RESERVED: [&str; 4] = ["Name", "ChildOf", "Children", "GlobalTransform"];
-
 impl Default for Types {
     /// The built-in components.
     fn default() -> Self {
@@ -112,6 +109,9 @@ impl Default for Types {
 }
 
 impl Types {
+    /// Bevy's components that the runtime itself puts on every entity. No other can have their names.
+    pub const RESERVED: [&str; 4] = ["Name", "ChildOf", "Children", "GlobalTransform"];
+
     fn empty() -> Self {
         Self {
             forms: Forms::default(),
@@ -136,7 +136,7 @@ impl Types {
             return;
         }
         assert!(
-            known.is_none() && !RESERVED.contains(&name),
+            known.is_none() && !Self::RESERVED.contains(&name),
             "scene files already use the name `{name}`; give `{}` another with #[type_path = \"…\"] \
              and #[type_name = \"…\"]",
             T::type_path(),

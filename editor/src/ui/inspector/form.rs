@@ -1,54 +1,115 @@
 //! Lays out the widgets for a value of any type, and changes the value as they are used.
 
+use bevy_math::Vec2;
 use eframe::egui::{self, Align, Layout, RichText, Ui};
 use egui_material_icons::icons;
-use segue_format::Value;
 use segue_format::schema::{Definition, Meaning, Record, Type};
+use segue_format::{ImagePath, Value};
 use smol_str::SmolStr;
 
-use super::{literal, picker};
-use crate::ui::widgets::{dropdown, icon_button};
+use super::picker::Picker;
+use super::settings::SETTINGS;
+use super::{literal, region};
+use crate::ui::widgets::{choice, dropdown, icon_button};
 use crate::ui::{Context, theme};
 
 pub(super) struct Form<'a, 'c> {
-    context: &'a mut Context<'c>,
+    pub context: &'a mut Context<'c>,
     /// The way to the present value, such as "Trigger on_enter 1 scene". It names the widgets.
-    path: String,
+    pub path: String,
     /// The record that holds the present field, for pickers that depend on the fields beside them.
     siblings: Value,
     /// The fields that this entity writes over its prefab's.
     pub overridden: Option<&'a Value>,
-    /// The field whose override is to be dropped.
-    pub reverted: Option<SmolStr>,
+    /// Those in which the selected entities differ.
+    pub mixed: Vec<SmolStr>,
+    /// The field whose override is to be settled.
+    pub settled: Option<(Settle, SmolStr)>,
 }
 
-/// A row with a label in the left column.
-pub(super) fn labelled(
-    ui: &mut Ui,
-    label: &str,
-    doc: &str,
-    marked: bool,
-    add: impl FnOnce(&mut Ui),
-) {
-    ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(
-            egui::vec2(theme::LABEL, ui.spacing().interact_size.y),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(theme::LABEL);
-                let text = RichText::new(label).color(if marked {
-                    theme::ACCENT
-                } else {
-                    theme::TEXT_WEAK
-                });
-                let response = ui.add(egui::Label::new(text).truncate());
-                if !doc.is_empty() {
-                    response.on_hover_text(doc);
-                }
-            },
-        );
-        add(ui);
-    });
+/// What can be done with an override.
+#[derive(Clone, Copy)]
+pub(super) enum Settle {
+    Revert,
+    Apply,
+}
+
+impl Settle {
+    pub fn buttons(ui: &mut Ui, path: &str) -> Option<Self> {
+        let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
+        let revert = icon_button(
+            ui,
+            icons::ICON_UNDO,
+            &format!("Revert {path} to the prefab's"),
+        )
+        .clicked();
+        let apply = icon_button(
+            ui,
+            icons::ICON_PUBLISH,
+            &format!("Apply {path} to the prefab"),
+        )
+        .clicked();
+        ui.spacing_mut().item_spacing.x = gap;
+        revert
+            .then_some(Self::Revert)
+            .or(apply.then_some(Self::Apply))
+    }
+}
+
+/// The left column of a row.
+pub(super) struct Label<'a> {
+    pub text: &'a str,
+    pub doc: &'a str,
+    pub is_marked: bool,
+    pub is_mixed: bool,
+}
+
+impl Label<'_> {
+    pub fn row(self, ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+        let color = if self.is_marked {
+            theme::of(ui).accent
+        } else {
+            theme::of(ui).text_weak
+        };
+        let (mark, note) = if self.is_mixed {
+            (
+                " *",
+                " * The selected entities differ in this. The newest one's is shown.",
+            )
+        } else {
+            ("", "")
+        };
+        ui.horizontal(|ui| {
+            ui.allocate_ui_with_layout(
+                egui::vec2(theme::LABEL, ui.spacing().interact_size.y),
+                Layout::left_to_right(Align::Center),
+                |ui| {
+                    ui.set_min_width(theme::LABEL);
+                    let response = ui.add(
+                        egui::Label::new(
+                            RichText::new(format!("{}{mark}", self.text)).color(color),
+                        )
+                        .truncate(),
+                    );
+                    if !self.doc.is_empty() || self.is_mixed {
+                        response.on_hover_text(format!("{}{note}", self.doc).trim());
+                    }
+                },
+            );
+            add(ui);
+        });
+    }
+}
+
+/// A row with a plain label.
+pub(super) fn labelled(ui: &mut Ui, text: &str, doc: &str, add: impl FnOnce(&mut Ui)) {
+    Label {
+        text,
+        doc,
+        is_marked: false,
+        is_mixed: false,
+    }
+    .row(ui, add);
 }
 
 impl<'a, 'c> Form<'a, 'c> {
@@ -58,15 +119,32 @@ impl<'a, 'c> Form<'a, 'c> {
             path: owner.to_owned(),
             siblings: Value::default(),
             overridden: None,
-            reverted: None,
+            mixed: Vec::new(),
+            settled: None,
         }
+    }
+
+    pub fn definition(&self, ty: &Type) -> Option<&'c Definition> {
+        let Type::Named(name) = ty else { return None };
+        self.context
+            .editor
+            .schema()
+            .types
+            .get(name)
+            .or_else(|| SETTINGS.types.get(name))
+    }
+
+    pub fn blank(&self, ty: &Type) -> Value {
+        self.context.editor.schema().blank(ty)
     }
 
     /// The fields of a component, a struct or a variant. With no record, those that are written.
     /// If `prune`, a field that is changed to its default is left out.
     pub fn body(&mut self, ui: &mut Ui, record: Option<&Record>, value: &mut Value, prune: bool) {
         let outer = std::mem::replace(&mut self.siblings, value.clone());
-        if let Some(record) = record.filter(|record| record.is_positional()) {
+        if let Some(record) =
+            record.filter(|record| record.is_positional() && value.fields().is_empty())
+        {
             self.positional(ui, record, value);
         } else if let Value::Tuple(_, items) = value {
             items.iter_mut().enumerate().for_each(|(index, item)| {
@@ -125,20 +203,24 @@ impl<'a, 'c> Form<'a, 'c> {
     /// One labelled value: its row, and below that whatever it holds.
     pub fn field(&mut self, ui: &mut Ui, name: &str, doc: &str, ty: &Type, value: &mut Value) {
         // Only a component's own fields are marked, so nothing inside this one is.
-        let overridden = self.overridden.take();
-        let marked = overridden.is_some_and(|own| own.field(name).is_some());
+        let (overridden, mixed) = (self.overridden.take(), std::mem::take(&mut self.mixed));
+        let is_marked = overridden.is_some_and(|own| own.field(name).is_some());
+        let label = Label {
+            text: name,
+            doc,
+            is_marked,
+            is_mixed: mixed.iter().any(|field| field == name),
+        };
         self.within(name, |form| {
-            labelled(ui, name, doc, marked, |ui| {
+            label.row(ui, |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if marked
-                        && icon_button(
-                            ui,
-                            icons::ICON_UNDO,
-                            &format!("Revert {} to the prefab's", form.path),
-                        )
-                        .clicked()
+                    if let Some(settle) =
+                        is_marked.then(|| Settle::buttons(ui, &form.path)).flatten()
                     {
-                        form.reverted = Some(name.into());
+                        form.settled = Some((settle, name.into()));
+                    }
+                    if let Some(image) = form.image().filter(|_| is_region(ty)) {
+                        region::button(ui, form.context, &form.path, &image, value);
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         form.head(ui, ty, value)
@@ -147,10 +229,30 @@ impl<'a, 'c> Form<'a, 'c> {
             });
             form.tail(ui, ty, value);
         });
-        self.overridden = overridden;
+        (self.overridden, self.mixed) = (overridden, mixed);
     }
 
-    fn within(&mut self, name: &str, show: impl FnOnce(&mut Self)) {
+    /// The image that the field beside the present one names.
+    fn image(&self) -> Option<ImagePath> {
+        self.siblings
+            .field("image")?
+            .without_some()
+            .as_str()
+            .filter(|path| !path.is_empty())
+            .map(ImagePath::from)
+    }
+
+    fn pick(&mut self, ui: &mut Ui, meaning: Meaning, is_optional: bool, value: &mut Value) {
+        Picker {
+            name: &self.path,
+            meaning,
+            siblings: &self.siblings,
+            is_optional,
+        }
+        .show(ui, self.context, value);
+    }
+
+    pub fn within(&mut self, name: &str, show: impl FnOnce(&mut Self)) {
         let length = self.path.len();
         self.path += &format!(" {name}");
         show(self);
@@ -158,8 +260,8 @@ impl<'a, 'c> Form<'a, 'c> {
     }
 
     /// The part of a value that fits on its row. A value that is not of its type is shown as text.
-    fn head(&mut self, ui: &mut Ui, ty: &Type, value: &mut Value) {
-        let (path, schema) = (&*self.path, self.context.editor.schema());
+    pub fn head(&mut self, ui: &mut Ui, ty: &Type, value: &mut Value) {
+        let path = &*self.path;
         match (ty, &mut *value) {
             (Type::Bool | Type::Any, Value::Bool(flag)) => {
                 _ = ui.checkbox(flag, "").accessible_name(path)
@@ -184,34 +286,32 @@ impl<'a, 'c> Form<'a, 'c> {
                 literal::words(ui, path, text)
             }
             (Type::Text(Meaning::Color), Value::Text(text)) => literal::color(ui, path, text),
-            (&Type::Text(meaning), Value::Text(_)) => picker::show(
-                ui,
-                self.context,
-                path,
-                meaning,
-                &self.siblings,
-                value,
-                false,
-            ),
+            (&Type::Text(meaning), Value::Text(_)) => self.pick(ui, meaning, false, value),
+            (Type::Char, Value::Char(character)) => literal::character(ui, path, character),
             (Type::Option(inner), _) => self.option(ui, inner, value),
             (Type::List(item), Value::List(items)) => {
-                if icon_button(ui, icons::ICON_ADD, &format!("Add to {path}")).clicked() {
-                    items.push(schema.blank(item));
-                }
+                items.extend(self.add_button(ui).then(|| self.blank(item)))
             }
+            (Type::Map(keys, values), Value::Map(entries)) => {
+                let key = self
+                    .add_button(ui)
+                    .then(|| self.new_key(keys, entries))
+                    .flatten();
+                entries.extend(key.map(|key| (key, self.blank(values))));
+            }
+            (Type::Component, _) => self.component_type(ui, value),
             (Type::Any, Value::Struct(None, fields)) if !fields.is_empty() => {}
-            (Type::Named(name), _) => match schema.types.get(name) {
+            _ => match self.definition(ty) {
                 Some(Definition::Enum(_, variants)) => variant(ui, path, variants, value),
-                Some(Definition::Struct(_)) => {}
-                None => literal::ron(ui, path, value),
+                Some(Definition::Struct(_))
+                    if matches!(value, Value::Struct(..) | Value::Tuple(..) | Value::Name(_)) => {}
+                _ => literal::ron(ui, path, value),
             },
-            _ => literal::ron(ui, path, value),
         }
     }
 
     /// The rows below a value's own.
-    fn tail(&mut self, ui: &mut Ui, ty: &Type, value: &mut Value) {
-        let schema = self.context.editor.schema();
+    pub fn tail(&mut self, ui: &mut Ui, ty: &Type, value: &mut Value) {
         match (ty, &mut *value) {
             (Type::Option(_), none) if *none == Value::NONE => {}
             (Type::Option(inner), _) => inside_some(value, |value| self.tail(ui, inner, value)),
@@ -219,7 +319,7 @@ impl<'a, 'c> Form<'a, 'c> {
                 if items.len() == labels.len() =>
             {
                 for (items, labels) in items.chunks_mut(2).zip(labels.chunks(2)).skip(1) {
-                    labelled(ui, "", "", false, |ui| {
+                    labelled(ui, "", "", |ui| {
                         ui.add_space(24.0);
                         items
                             .iter_mut()
@@ -230,10 +330,21 @@ impl<'a, 'c> Form<'a, 'c> {
                 }
             }
             (Type::List(item), Value::List(items)) => self.items(ui, item, items),
+            (Type::Map(keys, values), Value::Map(entries)) => {
+                self.entries(ui, (keys, values), entries)
+            }
             (Type::Any, Value::Struct(None, _)) => {
                 _ = ui.indent(self.path.clone(), |ui| self.body(ui, None, value, false))
             }
-            (Type::Named(name), _) => match schema.types.get(name) {
+            (Type::Component, _) => {
+                let record = value
+                    .name()
+                    .and_then(|name| self.context.editor.schema().components.get(name));
+                record
+                    .into_iter()
+                    .for_each(|record| self.body(ui, Some(record), value, false));
+            }
+            _ => match self.definition(ty) {
                 Some(Definition::Struct(record)) => {
                     _ = ui.indent(self.path.clone(), |ui| {
                         self.body(ui, Some(record), value, false)
@@ -247,7 +358,6 @@ impl<'a, 'c> Form<'a, 'c> {
                 }
                 None => {}
             },
-            _ => {}
         }
     }
 
@@ -279,17 +389,7 @@ impl<'a, 'c> Form<'a, 'c> {
         if let &Type::Text(meaning) = inner
             && !matches!(meaning, Meaning::Words | Meaning::Color)
         {
-            return inside_some(value, |value| {
-                picker::show(
-                    ui,
-                    self.context,
-                    &self.path,
-                    meaning,
-                    &self.siblings,
-                    value,
-                    true,
-                )
-            });
+            return inside_some(value, |value| self.pick(ui, meaning, true, value));
         }
         let mut is_set = *value != Value::NONE;
         if ui
@@ -311,14 +411,14 @@ impl<'a, 'c> Form<'a, 'c> {
     /// What an option starts as. A size or a box starts as that of the image beside it, or of the
     /// screen, since one of nothing would make its entity vanish.
     fn first_value(&self, ty: &Type) -> Value {
-        let view = self.context.editor.view();
-        let image = self
-            .siblings
-            .field("image")
-            .and_then(Value::as_str)
-            .and_then(|path| view.image(&path.into()));
-        let (corner, size) = image.map_or((-view.list.screen / 2.0, view.list.screen), |image| {
-            (bevy_math::Vec2::ZERO, image.extent())
+        let editor = self.context.editor;
+        let screen = Vec2::new(
+            editor.project().screen.0 as f32,
+            editor.project().screen.1 as f32,
+        );
+        let image = self.image().and_then(|path| editor.image(&path));
+        let (corner, size) = image.map_or((-screen / 2.0, screen), |image| {
+            (Vec2::ZERO, image.extent())
         });
         match ty {
             Type::Vector(_, labels)
@@ -326,37 +426,18 @@ impl<'a, 'c> Form<'a, 'c> {
             {
                 size.to_array().into()
             }
-            Type::Vector(_, labels) if labels.iter().any(|label| label == "width") => {
-                [corner.x, corner.y, size.x, size.y].into()
-            }
-            _ => self.context.editor.schema().blank(ty),
+            _ if is_region(ty) => [corner.x, corner.y, size.x, size.y].into(),
+            _ => self.blank(ty),
         }
     }
+}
 
-    fn items(&mut self, ui: &mut Ui, ty: &Type, items: &mut Vec<Value>) {
-        let mut removed = None;
-        for (index, item) in items.iter_mut().enumerate() {
-            self.within(&(index + 1).to_string(), |form| {
-                theme::card().show(ui, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                            if icon_button(ui, icons::ICON_CLOSE, &format!("Remove {}", form.path))
-                                .clicked()
-                            {
-                                removed = Some(index);
-                            }
-                            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                                form.head(ui, ty, item)
-                            });
-                        });
-                    });
-                    form.tail(ui, ty, item);
-                });
-            });
-        }
-        removed
-            .into_iter()
-            .for_each(|index| _ = items.remove(index));
+/// Whether it is a box, or an optional one.
+fn is_region(ty: &Type) -> bool {
+    match ty {
+        Type::Option(inner) => is_region(inner),
+        Type::Vector(_, labels) => labels[..] == ["x", "y", "width", "height"],
+        _ => false,
     }
 }
 
@@ -376,13 +457,7 @@ fn variant(ui: &mut Ui, name: &str, variants: &[Record], value: &mut Value) {
         .map_or_else(|| value.to_string(), str::to_owned);
     dropdown(ui, name, &current, ui.available_width(), |ui| {
         for variant in variants {
-            let choice = ui.selectable_label(variant.name == current, variant.name.as_str());
-            let choice = if variant.doc.is_empty() {
-                choice
-            } else {
-                choice.on_hover_text(&variant.doc)
-            };
-            if choice.clicked() && variant.name != current {
+            if choice(ui, variant.name == current, &variant.name, &variant.doc) {
                 let old = std::mem::replace(value, variant.blank());
                 for (field, kept) in old
                     .fields()

@@ -34,7 +34,7 @@ pub(super) fn slider(ui: &mut Ui, name: &str, ty: &Type, value: &mut Value) {
 
 /// A widget's id is otherwise counted from its neighbours, and would change under the pointer when
 /// the first edit brings a revert button.
-fn steady(ui: &Ui, name: impl egui::AsIdSalt) -> egui::UiBuilder {
+pub(super) fn steady(ui: &Ui, name: impl egui::AsIdSalt) -> egui::UiBuilder {
     egui::UiBuilder::new().scope_id(ui.make_persistent_id(name))
 }
 
@@ -157,6 +157,14 @@ pub(super) fn color(ui: &mut Ui, name: &str, text: &mut String) {
     }
 }
 
+pub(super) fn character(ui: &mut Ui, name: &str, character: &mut char) {
+    let one = |text: &str| {
+        text.parse()
+            .map_err(|_| Cause::Invalid("it has to be one character".to_owned()))
+    };
+    *character = parsed(ui, name, &character.to_string(), one).unwrap_or(*character);
+}
+
 /// A value as RON.
 pub(super) fn ron(ui: &mut Ui, name: &str, value: &mut Value) {
     if let Some(new) = parsed(ui, name, &value.to_string(), |text| {
@@ -181,7 +189,7 @@ pub(super) fn parsed<T>(
         .clone()
         .filter(|_| ui.memory(|memory| memory.has_focus(id)))
         .unwrap_or_else(|| shown.to_owned());
-    let color = parse(&text).is_err().then_some(theme::ERROR);
+    let color = parse(&text).is_err().then_some(theme::of(ui).error);
     let field = TextEdit::singleline(&mut text)
         .id(id)
         .text_color_opt(color)

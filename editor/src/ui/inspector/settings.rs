@@ -1,85 +1,64 @@
-//! The inspector's page for a scene's own settings.
+//! The forms for a scene's own settings, and for the project's.
+
+use std::sync::LazyLock;
 
 use eframe::egui::Ui;
-use segue_format::Value;
-use segue_format::schema::{Meaning, Type};
+use segue_format::{Schema, TextFile, Value};
+use smol_str::SmolStr;
 
 use super::form::Form;
 use crate::editing::{Command, Edit, Gesture};
 use crate::ui::Context;
 
-pub(super) fn show(ui: &mut Ui, context: &mut Context, header: &Value) {
-    let (text, optional) = (Type::Text, |ty| Type::Option(Box::new(ty)));
-    let fields = [
-        (
-            "background",
-            optional(text(Meaning::Color)),
-            Value::NONE,
-            "What the screen is cleared to. An overlay's tints the scenes below.",
-        ),
-        (
-            "overlay",
-            Type::Bool,
-            Value::Bool(false),
-            "When this scene is pushed, the scenes below stay drawn.",
-        ),
-        (
-            "transition",
-            optional(text(Meaning::Transition)),
-            Value::NONE,
-            "Used on entering when the request names none.",
-        ),
-        (
-            "checkpoint",
-            Type::Bool,
-            Value::Bool(false),
-            "Save to the slot \"checkpoint\" just before a Go to another scene.",
-        ),
-        (
-            "with",
-            Type::List(Box::new(text(Meaning::Scene))),
-            Value::List(Vec::new()),
-            "Scenes that arrive together with this one, such as a HUD.",
-        ),
-        (
-            "preload",
-            Type::List(Box::new(text(Meaning::Scene))),
-            Value::List(Vec::new()),
-            "Scenes to make ready in the background once this one runs.",
-        ),
-        (
-            "needs",
-            Type::List(Box::new(text(Meaning::Asset))),
-            Value::List(Vec::new()),
-            "Assets to load with it, beyond those that its components name.",
-        ),
-        (
-            "clock",
-            Type::Named(segue::Types::PACE.into()),
-            Value::default(),
-            "How fast its time passes, and how often it takes a fixed step.",
-        ),
-        (
-            "state",
-            Type::List(Box::new(Type::Component)),
-            Value::List(Vec::new()),
-            "Components of the scene itself, fresh at each entry.",
-        ),
-    ];
+pub(super) static SETTINGS: LazyLock<Schema> = LazyLock::new(|| {
+    let file = TextFile::new("settings.ron", include_str!("settings.ron"));
+    segue::Types::default()
+        .schema()
+        .with_file(&file)
+        .expect("it is a schema")
+});
+
+pub(super) fn show_scene(ui: &mut Ui, context: &mut Context, header: &Value) {
     ui.heading(context.editor.current().map_or("", |file| file.name()));
     ui.weak("Scene settings. Select an entity to edit it.");
+    form(ui, context, "segue::Scene", header, Edit::Setting);
+}
+
+pub(super) fn show_project(ui: &mut Ui, context: &mut Context) {
+    ui.heading("Project settings");
+    form(
+        ui,
+        context,
+        "segue::Project",
+        context.editor.settings(),
+        Edit::ProjectSetting,
+    );
+}
+
+fn form(
+    ui: &mut Ui,
+    context: &mut Context,
+    ty: &str,
+    settings: &Value,
+    edit: fn(SmolStr, Option<Value>) -> Edit,
+) {
     ui.separator();
-    for (name, ty, default, doc) in fields {
-        let old = header.field(name).unwrap_or(&default);
+    let record = &SETTINGS.types[ty].records()[0];
+    for (name, field) in record
+        .fields
+        .iter()
+        .filter_map(|field| Some((field.name.as_ref()?, field)))
+    {
+        let old = settings.field(name).unwrap_or(&field.default);
         let mut new = old.clone();
-        Form::new(context, "Scene").field(ui, name, doc, &ty, &mut new);
+        Form::new(context, &record.name).field(ui, name, &field.doc, &field.ty, &mut new);
         if new != *old {
             if name == "clock" {
                 tidy_clock(old, &mut new);
             }
             context.emit(Command::Gesture(
-                Gesture::on(name),
-                Edit::Setting(name, (new != default).then_some(new)),
+                Gesture::on((ty, name)),
+                edit(name.clone(), (new != field.default).then_some(new)),
             ));
         }
     }
@@ -96,5 +75,25 @@ fn tidy_clock(old: &Value, new: &mut Value) {
         new.remove_field("fixed_hz");
     } else if !is_on(old) {
         *new.field_mut("fixed_hz") = Value::Int(60);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use segue_format::{Project, TextFile};
+
+    use super::SETTINGS;
+
+    #[test]
+    fn each_effect_and_ease_on_offer_is_one_that_a_project_can_have() {
+        for (field, ty) in [("effect", "segue::Effect"), ("ease", "segue::Ease")] {
+            for variant in SETTINGS.types[ty].records() {
+                let text = format!(
+                    r#"(transitions: {{"it": ({field}: {})}})"#,
+                    variant.defaults()
+                );
+                Project::read(&TextFile::new("project.ron", text)).unwrap();
+            }
+        }
     }
 }

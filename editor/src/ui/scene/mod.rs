@@ -1,67 +1,88 @@
-//! The scene view: pan, zoom, select, move, and drop files in.
+//! The scene view: the current file, with the scenes around it, and the tools that change it.
 
+mod drag;
+mod drop;
+mod focus;
+mod gizmo;
+mod links;
+mod neighbours;
 mod overlay;
+mod pointer;
+mod tabs;
+mod toolbar;
 mod viewport;
 
-use std::sync::Arc;
-
 use bevy_math::{Rect, Vec2};
-use eframe::egui::{self, Key, PointerButton, Response, RichText, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{self, Key, Modifiers, Response, RichText, Role, Sense, Ui, WidgetInfo};
 use foldhash::HashMap;
 use segue::Failure;
 use segue::components::box_around;
-use segue_format::{Color, EntityId, FileName};
+use segue_format::{Color, FileName};
 
+use self::drag::Drag;
+use self::drop::Dropped;
+use self::focus::Focus;
+pub(super) use self::gizmo::Tool;
+use self::neighbours::{Neighbour, Neighbours};
+pub(super) use self::pointer::{Picking, select};
 use self::viewport::Viewport;
+use super::dock::Pane;
+use super::preferences::snapped;
 use super::widgets::hint;
 use super::{Context, theme};
-use crate::editing::{Command, Edit, Editor, Gesture, Mover, NewEntity, Standing};
-
-/// How near, in points, a click has to come to an entity that has no size.
-const REACH: f32 = 7.0;
+use crate::editing::{Edit, Editor, Motion};
+use crate::render::Laid;
 
 #[derive(Default)]
 pub(super) struct SceneView {
     /// Where each file was last looked at.
     viewports: HashMap<FileName, Viewport>,
+    shown: Option<Viewport>,
+    /// Where new things go: the middle of the view, the pointer while it is over that, and where it
+    /// last opened the menu.
     middle: Vec2,
-    drag: Drag,
-    wants_framing: bool,
+    pointer: Option<Vec2>,
+    menu_at: Vec2,
+    framing: Option<Framing>,
+    focus: Focus,
+    drag: Option<Drag>,
+    dropped: Option<Dropped>,
+    neighbours: Neighbours,
+    tabs: tabs::Tabs,
 }
 
-/// What the primary button is doing.
-#[derive(Default)]
-enum Drag {
-    #[default]
-    Nothing,
-    Pan,
-    /// It came down at this point of the world, on something that is now selected.
-    Move(Vec2, Option<Arc<[Mover]>>),
+/// What the view is to be turned to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Framing {
+    Selection,
+    Everything,
+    IfOutOfSight,
 }
 
-/// What a click on an entity, or on nothing, selects. Ctrl or Shift adds to the selection.
-pub(super) fn select(ui: &Ui, editor: &Editor, clicked: Option<&EntityId>) -> Command {
-    let adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
-    let mut selection = if adding {
-        editor.selection().to_vec()
-    } else {
-        Vec::new()
-    };
-    match selection.iter().position(|id| Some(id) == clicked) {
-        Some(index) => _ = selection.remove(index),
-        None => selection.extend(clicked.cloned()),
-    }
-    Command::Select(selection)
+/// The view in one frame.
+#[derive(Clone, Copy)]
+struct Surface<'a> {
+    response: &'a Response,
+    viewport: Viewport,
+    /// What positions are multiples of.
+    step: f32,
 }
 
 impl SceneView {
-    /// The whole pixel in the middle of the view, where new entities go.
     pub fn middle(&self) -> Vec2 {
-        self.middle.round()
+        self.middle
     }
 
-    pub fn frame_selection(&mut self) {
-        self.wants_framing = true;
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    pub fn on_screen(&self, point: Vec2) -> Option<egui::Pos2> {
+        Some(self.shown?.to_panel(point))
+    }
+
+    pub fn frame(&mut self, framing: Framing) {
+        self.framing = Some(framing);
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut Context) {
@@ -72,241 +93,194 @@ impl SceneView {
                 "Open a scene from the Project panel, or make one with File > New scene.",
             );
         };
-        if *editor.standing(file) == Standing::Clash {
-            clash(ui, context);
-        }
-        if let Some(failure) = &editor.view().failure {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.tabs.show(ui, context);
+        if let Some(failure) = editor.failure() {
             return unreadable(ui, failure);
         }
+        toolbar::show(ui, context);
         let (panel, response) = ui.allocate_exact_size(
             ui.available_size().max(egui::Vec2::ONE),
             Sense::click_and_drag(),
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Scene view"));
-        let known = self
-            .viewports
-            .get(file)
-            .filter(|_| !std::mem::take(&mut self.wants_framing));
-        let mut viewport = known.map_or_else(
-            || Viewport::fitting(panel, subject(editor)),
-            |known| Viewport { panel, ..*known },
-        );
-
-        self.select_and_move(ui, context, &response, viewport);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Scene canvas"));
+        self.focus.follow(editor);
+        let mut viewport = self.viewport(editor, file, panel);
         self.navigate(ui, &response, &mut viewport);
-        let subject = (
-            editor.revision(),
-            viewport
-                .middle
-                .extend(viewport.zoom)
-                .to_array()
-                .map(f32::to_bits),
-        );
-        context
-            .graphics
-            .canvas(ui, "scene", panel, subject, |renderer, target| {
-                renderer.layers(
-                    target,
-                    Color(theme::CANVAS.to_array()),
-                    &editor.view().list.layers,
-                    viewport.shown(),
-                );
-            });
+        let step = context
+            .state
+            .options
+            .step(ui.input(|input| input.modifiers.command));
+        let surface = Surface {
+            response: &response,
+            viewport,
+            step,
+        };
+        let around = self.neighbours.in_sight(context, viewport);
+
+        draw(ui, context, viewport, &around);
         let painter = ui.painter_at(panel);
-        overlay::paint(&painter, editor, viewport);
-        take_drop(ui, context, &response, viewport);
-        readout(&painter, &response, viewport);
-        self.middle = viewport.middle;
+        overlay::paint(&painter, context, &self.focus, viewport);
+        self.use_pointer(ui, context, surface, &around);
+        self.take_drop(ui, context, surface);
+        nudge(ui, context);
+        overlay::readout(&painter, surface, self.focus.advice(ui));
+
+        self.middle = snapped(viewport.middle, context.state.options.step(false));
+        let pointer = response
+            .hover_pos()
+            .map(|at| snapped(viewport.to_world(at), context.state.options.step(false)));
+        self.pointer = if response.context_menu_opened() {
+            Some(self.menu_at)
+        } else {
+            pointer
+        };
+        self.shown = Some(viewport);
         self.viewports.insert(file.clone(), viewport);
     }
 
+    fn viewport(&mut self, editor: &Editor, file: &FileName, panel: egui::Rect) -> Viewport {
+        let known = self
+            .viewports
+            .get(file)
+            .map(|known| Viewport { panel, ..*known });
+        let selection = self.focus.bounds.map(|bounds| bounds.inflate(24.0));
+        match (self.framing.take(), known) {
+            (Some(Framing::Selection), _) => {
+                Viewport::fitting(panel, selection.unwrap_or_else(|| first_sight(editor)))
+            }
+            (Some(Framing::Everything), _) => Viewport::fitting(
+                panel,
+                editor
+                    .view()
+                    .extent()
+                    .unwrap_or_else(|| first_sight(editor)),
+            ),
+            (framing, known) => {
+                let viewport =
+                    known.unwrap_or_else(|| Viewport::fitting(panel, first_sight(editor)));
+                let middle = selection
+                    .filter(|_| framing.is_some())
+                    .map(|rect| rect.center());
+                Viewport {
+                    middle: middle
+                        .filter(|&middle| !viewport.shown().contains(middle))
+                        .unwrap_or(viewport.middle),
+                    ..viewport
+                }
+            }
+        }
+    }
+
     fn navigate(&self, ui: &Ui, response: &Response, viewport: &mut Viewport) {
-        let primary = response.dragged_by(PointerButton::Primary);
-        if response.dragged() && (!primary || matches!(self.drag, Drag::Pan)) {
+        let pans = self
+            .drag
+            .as_ref()
+            .map_or(ui.input(|input| input.key_down(Key::Space)), |drag| {
+                matches!(drag, Drag::Pan)
+            });
+        if response.dragged() && (pans || !response.dragged_by(egui::PointerButton::Primary)) {
             viewport.pan(response.drag_delta());
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         }
         if let Some(pointer) = response.hover_pos() {
-            viewport.zoom_at(
-                pointer,
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp()),
-            );
-        }
-    }
-
-    fn select_and_move(
-        &mut self,
-        ui: &Ui,
-        context: &mut Context,
-        response: &Response,
-        viewport: Viewport,
-    ) {
-        let editor = context.editor;
-        let under = |point| pick(editor, viewport.to_world(point), REACH / viewport.zoom);
-        if response.clicked() {
-            context.emit(select(
-                ui,
-                editor,
-                response.interact_pointer_pos().and_then(under).as_ref(),
-            ));
-        }
-        let (origin, space, straight) = ui.input(|input| {
-            (
-                input.pointer.press_origin(),
-                input.key_down(Key::Space),
-                input.modifiers.shift,
-            )
-        });
-        if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
-            self.drag = Drag::Pan;
-            if let Some(id) = under(origin).filter(|_| !space) {
-                self.drag = Drag::Move(viewport.to_world(origin), None);
-                if !is_within_selection(editor, &id) {
-                    // The movers are taken in the next frame, once this selection stands.
-                    return context.emit(Command::Select(vec![id]));
-                }
-            }
-        }
-        let held = response.dragged_by(PointerButton::Primary);
-        let released = response.drag_stopped_by(PointerButton::Primary)
-            && !ui.input(|input| input.key_pressed(Key::Escape));
-        if let (Drag::Move(from, movers), Some(pointer)) = (
-            &mut self.drag,
-            response.interact_pointer_pos().filter(|_| held || released),
-        ) {
-            let mut by = (viewport.to_world(pointer) - *from).round();
-            if straight {
-                by *= if by.x.abs() > by.y.abs() {
-                    Vec2::X
-                } else {
-                    Vec2::Y
-                };
-            }
-            let movers = movers.get_or_insert_with(|| editor.movers()).clone();
-            context.emit(Command::Gesture(
-                Gesture::on("move"),
-                Edit::Move(movers, by),
-            ));
-        }
-        if !held {
-            self.drag = Drag::Nothing;
+            let (pinch, wheel) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta));
+            viewport.zoom_at(pointer, pinch * (wheel.y / 250.0).exp());
+            viewport.pan(egui::vec2(wheel.x, 0.0));
         }
     }
 }
 
-/// The entity at a point. Inside a prefab instance it is the instance, unless the part itself is
-/// selected.
-fn pick(editor: &Editor, point: Vec2, reach: f32) -> Option<EntityId> {
-    let id = editor.view().pick(point, reach)?;
-    let instance = id
-        .split_once('/')
-        .filter(|_| !editor.selection().contains(id));
-    Some(instance.map_or_else(|| id.clone(), |(instance, _)| instance.into()))
-}
-
-fn is_within_selection(editor: &Editor, id: &EntityId) -> bool {
-    let index = editor
-        .view()
-        .resolved()
-        .and_then(|resolved| resolved.nodes().get_index_of(id));
-    index.is_some_and(|index| editor.view().under(editor.selection())[index])
-}
-
-/// What framing shows: the selection, or else the camera's frame, or else everything.
-fn subject(editor: &Editor) -> Rect {
-    let view = editor.view();
-    let selected = view.under(editor.selection());
-    let frame = box_around(
-        Rect::from_center_size(Vec2::ZERO, view.list.screen),
-        view.frame,
-    );
-    let content = view.bounds(|_| true).unwrap_or(frame);
-    let is_prefab = matches!(editor.current(), Some(FileName::Prefab(_)));
-    let all = if is_prefab
-        || frame.intersect(content.inflate(1.0)).is_empty()
-        || !frame.size().is_finite()
-    {
-        content
-    } else {
-        frame
-    };
-    view.bounds(|index| selected[index])
-        .map_or(all, |selection| selection.inflate(24.0))
-}
-
-fn take_drop(ui: &Ui, context: &mut Context, response: &Response, viewport: Viewport) {
-    let Some(pointer) = ui.input(|input| input.pointer.interact_pos()) else {
-        return;
-    };
-    if let Some(FileName::Image(path)) = response.dnd_hover_payload::<FileName>().as_deref()
-        && let Some(image) = context.editor.view().image(path)
-    {
-        let square = egui::Rect::from_center_size(
-            pointer,
-            egui::Vec2::splat(image.extent().max_element() * viewport.zoom),
-        );
-        context
-            .graphics
-            .thumbnail(ui, context.editor.view(), path, square);
-    }
-    if let Some(file) = response.dnd_release_payload::<FileName>() {
-        context.emit(Command::Edit(Edit::Add(NewEntity::of_file(
-            &file,
-            viewport.to_world(pointer).round(),
-        ))));
-    }
-}
-
-/// The pointer's place in the world, and the zoom.
-fn readout(painter: &egui::Painter, response: &Response, viewport: Viewport) {
-    let place = response
-        .hover_pos()
-        .map(|pointer| viewport.to_world(pointer).round().as_ivec2());
-    let place = place
-        .map(|place| format!("{}, {}    ", place.x, place.y))
-        .unwrap_or_default();
-    let text = painter.layout_no_wrap(
-        format!("{place}{:.0}%", viewport.zoom * 100.0),
-        egui::FontId::proportional(11.0),
-        theme::TEXT_WEAK,
-    );
-    let rect = egui::Align2::RIGHT_BOTTOM
-        .anchor_size(viewport.panel.max - egui::vec2(8.0, 6.0), text.size());
-    painter.rect_filled(rect.expand(3.0), 4, theme::GROUND.gamma_multiply(0.85));
-    painter.galley(rect.min, text, theme::TEXT_WEAK);
-}
-
-fn clash(ui: &mut Ui, context: &mut Context) {
-    theme::bar(theme::ERROR_GROUND).show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.set_min_width(ui.available_width());
-            ui.label(
-                RichText::new("Another program changed this file while you had unsaved edits.")
-                    .color(theme::TEXT_STRONG),
-            );
-            if ui
-                .button("Keep mine")
-                .on_hover_text("The next save replaces what is on disk.")
-                .clicked()
-            {
-                context.emit(Command::KeepMine);
-            }
-            if ui
-                .button("Take theirs")
-                .on_hover_text("Undo brings your edits back.")
-                .clicked()
-            {
-                context.emit(Command::TakeTheirs);
-            }
-        });
+fn draw(ui: &Ui, context: &mut Context, viewport: Viewport, around: &[Neighbour]) {
+    let (editor, canvas) = (context.editor, theme::of(ui).canvas);
+    let background = editor.view().header().and_then(|header| header.background);
+    let clear = background.map_or(canvas, |Color([r, g, b, a])| {
+        canvas.blend(egui::Color32::from_rgba_unmultiplied(r, g, b, a))
     });
+    let laid = |is_companion| {
+        let wanted = around
+            .iter()
+            .filter(move |neighbour| neighbour.is_companion == is_companion);
+        wanted.map(|neighbour| Laid {
+            sheets: neighbour.view.sheets(),
+            offset: neighbour.offset,
+            opacity: theme::DIMMED,
+        })
+    };
+    let own = Laid {
+        sheets: editor.view().sheets(),
+        offset: Vec2::ZERO,
+        opacity: 1.0,
+    };
+    let subject = (
+        editor.revision(),
+        around.len(),
+        clear,
+        viewport
+            .middle
+            .extend(viewport.zoom)
+            .to_array()
+            .map(f32::to_bits),
+    );
+    context
+        .graphics
+        .canvas(ui, "scene", viewport.panel, subject, |renderer, target| {
+            let piles = Vec::from_iter(laid(false).chain([own]).chain(laid(true)));
+            renderer.sheets(target, Color(clear.to_array()), &piles, viewport.shown());
+        });
+}
+
+/// The arrow keys move the selection by a pixel, or with Shift by the grid.
+fn nudge(ui: &Ui, context: &mut Context) {
+    if !context.has_keys || matches!(context.focus, Pane::Hierarchy | Pane::Project) {
+        return;
+    }
+    let keys = [
+        (Key::ArrowLeft, Vec2::NEG_X),
+        (Key::ArrowRight, Vec2::X),
+        (Key::ArrowUp, Vec2::Y),
+        (Key::ArrowDown, Vec2::NEG_Y),
+    ];
+    let presses = |modifiers| {
+        keys.map(|(key, way)| {
+            way * ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32
+        })
+        .iter()
+        .sum::<Vec2>()
+    };
+    let by = presses(Modifiers::SHIFT) * f32::from(context.state.options.grid)
+        + presses(Modifiers::NONE);
+    if by != Vec2::ZERO {
+        context.emit(Edit::Transform(context.editor.movers(), Motion::Move(by)));
+    }
+}
+
+/// What a file opens on: the camera's frame, unless it is a prefab or a world of rooms, or all else is elsewhere.
+fn first_sight(editor: &Editor) -> Rect {
+    let view = editor.view();
+    let (width, height) = editor.project().screen;
+    let frame = box_around(
+        Rect::from_center_size(Vec2::ZERO, Vec2::new(width as f32, height as f32)),
+        view.frame(),
+    );
+    let content = view.extent().unwrap_or(frame);
+    match editor.current() {
+        Some(FileName::Prefab(_)) => content.inflate(16.0),
+        _ if view.has_rooms()
+            || frame.intersect(content.inflate(1.0)).is_empty()
+            || !frame.size().is_finite() =>
+        {
+            content
+        }
+        _ => frame,
+    }
 }
 
 fn unreadable(ui: &mut Ui, failure: &Failure) {
     egui::Frame::new().inner_margin(16).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading("This file cannot be read");
         ui.weak("Mend it in a text editor. It opens here as soon as you save it there.");
-        ui.add_space(8.0);
         let report = if let Failure::File(problem) = failure {
             problem.report(false)
         } else {
@@ -314,7 +288,7 @@ fn unreadable(ui: &mut Ui, failure: &Failure) {
         };
         egui::ScrollArea::both().show(ui, |ui| {
             ui.add(
-                egui::Label::new(RichText::new(report).monospace().color(theme::ERROR))
+                egui::Label::new(RichText::new(report).monospace().color(theme::of(ui).error))
                     .selectable(true)
                     .extend(),
             );

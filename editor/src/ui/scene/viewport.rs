@@ -42,6 +42,10 @@ impl Viewport {
         self.middle + Vec2::new(offset.x, -offset.y) / self.zoom
     }
 
+    pub fn rect(self, world: Rect) -> egui::Rect {
+        egui::Rect::from_two_pos(self.to_panel(world.min), self.to_panel(world.max))
+    }
+
     /// The part of the world that is in sight.
     pub fn shown(self) -> Rect {
         Rect::from_corners(self.to_world(self.panel.min), self.to_world(self.panel.max))

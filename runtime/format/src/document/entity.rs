@@ -1,5 +1,6 @@
 //! What a file writes about one entity, as a value to change.
 
+use crate::names::PrefabName;
 use crate::outline::ENTITY_FIELDS;
 use crate::value::Value;
 
@@ -11,6 +12,34 @@ impl Authored {
     /// The whole of it.
     pub fn as_value(&self) -> &Value {
         &self.0
+    }
+
+    /// The same, to change.
+    pub fn as_value_mut(&mut self) -> &mut Value {
+        &mut self.0
+    }
+
+    /// The prefab that it is an instance of.
+    pub fn prefab(&self) -> Option<PrefabName> {
+        Some(self.get("prefab")?.as_str()?.into())
+    }
+
+    /// The inherited components that it leaves out.
+    pub fn removed_components(&self) -> impl Iterator<Item = &str> {
+        let names = self.get("remove").map_or(&[][..], Value::items);
+        names.iter().filter_map(Value::as_str)
+    }
+
+    /// Each entity inside this instance that it changes, by its id in the prefab, with the change.
+    pub fn each_override(&self) -> impl Iterator<Item = (&str, Self)> {
+        self.overrides()
+            .iter()
+            .filter_map(|(target, change)| Some((target.as_str()?, Self(change.clone()))))
+    }
+
+    /// Changes its override of an entity inside it. One that is emptied goes.
+    pub fn edit_override(&mut self, target: &str, change: impl FnOnce(&mut Self)) {
+        Self::edit(&mut self.0, Some(target), change);
     }
 
     /// One of its fields, such as `name` or `persist`, without any `Some` around it.
@@ -104,10 +133,7 @@ impl Authored {
     }
 
     fn overrides(&self) -> &[(Value, Value)] {
-        match self.get("overrides") {
-            Some(Value::Map(overrides)) => overrides,
-            _ => &[],
-        }
+        self.get("overrides").map_or(&[], Value::entries)
     }
 
     /// An entry, or its override of the entity `inner`.

@@ -1,37 +1,38 @@
-//! Holds a scene or prefab file and edits it without disturbing what was not edited.
+//! Holds a file and edits it without disturbing what was not edited.
 //!
-//! A [`Document`] is the file's exact text, cut into one immutable record for each entity. An edit
-//! makes a [`Change`] that swaps records, and applying a change gives back the one that undoes it.
+//! A [`Document`] is the file's exact text, cut into one immutable record for each entity. Clones
+//! share their records, so keeping one is all that an undo needs, and comparing two costs what differs.
 
+mod arrange;
 mod entity;
 mod parts;
+mod records;
 mod rewrite;
 mod split;
 
-use indexmap::IndexMap;
-
 pub use self::entity::Authored;
 use self::parts::{Frame, Record};
-use self::rewrite::{Style, indent_of, line_start, rewrite};
+pub use self::records::Rank;
+use self::records::Records;
+use self::rewrite::{Style, rewrite};
 use crate::names::EntityId;
 use crate::problem::{Cause, Noun, Problem, Result};
-use crate::syntax::{Reader, Span};
+use crate::syntax::Span;
 use crate::text::TextFile;
 use crate::value::Value;
 
-/// A scene or prefab file, open for editing.
+/// A scene or a prefab, open for editing. Any other file of Segue's is one with no entities.
 ///
 /// ```
 /// # use segue_format::{Document, TextFile};
 /// let file = TextFile::new("town.scene.ron", r#"(entities: {"door": ( /* oak */ )})"#);
 /// let mut document = Document::read(&file)?;
+/// let before = document.clone();
 ///
-/// let change = document.edit(&"door".into(), |door| door.set("name", Some("Gate".into())))?;
-/// let undo = document.apply(change.expect("the name is new"));
+/// document.edit(&"door".into(), |door| door.set("name", Some("Gate".into())))?;
 /// assert_eq!(document.text(), r#"(entities: {"door": (name: "Gate" /* oak */ )})"#);
-///
-/// document.apply(undo);
-/// assert_eq!(document.text(), *file.text);
+/// assert_eq!(document.changed_since(&before), ["door".into()]);
+/// assert_eq!(before.text(), *file.text);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -39,16 +40,13 @@ pub struct Document {
     is_prefab: bool,
     style: Style,
     frame: Frame,
-    records: IndexMap<EntityId, Record, foldhash::fast::RandomState>,
+    records: Records,
 }
 
-/// An edit, ready to apply to the document that made it.
-#[derive(Clone, Debug)]
-pub struct Change {
-    frame: Option<Frame>,
-    at: usize,
-    replaces: usize,
-    records: Vec<(EntityId, Record)>,
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.frame == other.frame && self.records.differing(&other.records).next().is_none()
+    }
 }
 
 impl Document {
@@ -65,79 +63,88 @@ impl Document {
 
     /// The text of the file: byte for byte what was read, apart from the edits.
     pub fn text(&self) -> String {
-        let records = self.records.values().map(|record| &*record.0);
-        let parts = [&*self.frame.head]
-            .into_iter()
-            .chain(records)
-            .chain(self.frame.tail.as_deref());
-        let mut text = String::with_capacity(parts.clone().map(str::len).sum());
-        text.extend(parts);
-        text
+        self.framed(self.records.iter().map(|(_, record)| &*record.0).collect())
+    }
+
+    /// The text that the file would have with only those of its entities that are among `ids`.
+    pub fn excerpt(&self, ids: &[EntityId]) -> String {
+        let mut ranked = Vec::from_iter(
+            ids.iter()
+                .filter_map(|id| Some((self.rank(id)?, &*self.records.get(id)?.0))),
+        );
+        ranked.sort_unstable();
+        self.framed(ranked.into_iter().map(|(_, text)| text).collect())
+    }
+
+    fn framed<'a>(&'a self, mut parts: Vec<&'a str>) -> String {
+        let Frame { head, tail } = &self.frame;
+        parts.splice(..0, [&**head]);
+        parts.extend(tail.as_deref());
+        parts.concat()
+    }
+
+    /// The text with its `entities` empty.
+    pub fn header_text(&self) -> String {
+        self.frame.text()
+    }
+
+    /// The text that says anything about an entity: its own, or that of the instance that it is in.
+    pub fn text_of(&self, id: &EntityId) -> Option<&str> {
+        Some(&self.records.get(id.split('/').next()?)?.0)
+    }
+
+    /// The file's own entities, in order, each with its text.
+    pub fn entities(&self) -> impl Iterator<Item = (&EntityId, &str)> {
+        self.records.iter().map(|(id, record)| (id, &*record.0))
     }
 
     /// Whether the file itself has an entity with this id.
     pub fn contains(&self, id: &str) -> bool {
-        self.records.contains_key(id)
+        self.rank(id).is_some()
+    }
+
+    /// Where one of the file's own entities stands among the others.
+    pub fn rank(&self, id: &str) -> Option<Rank> {
+        self.records.rank(id)
+    }
+
+    /// The entity that is written after this one.
+    pub fn after(&self, id: &str) -> Option<&EntityId> {
+        self.records.after(id)
+    }
+
+    /// The entities that have come, gone, moved or changed since the document was `old`.
+    pub fn changed_since(&self, old: &Self) -> Vec<EntityId> {
+        let mut ids = Vec::from_iter(self.records.differing(&old.records).cloned());
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 
     /// The entity whose text holds the byte at `offset`.
     pub fn entity_at(&self, offset: usize) -> Option<&EntityId> {
         let mut end = self.frame.head.len();
-        self.records.iter().find_map(|(id, record)| {
+        self.entities().find_map(|(id, text)| {
             let start = end;
-            end += record.0.len();
+            end += text.len();
             (start..end).contains(&offset).then_some(id)
         })
     }
 
-    /// Applies a change, and returns the one that takes it back.
-    pub fn apply(&mut self, change: Change) -> Change {
-        let Change {
-            frame,
-            at,
-            replaces,
-            mut records,
-        } = change;
-        let frame = frame.map(|frame| std::mem::replace(&mut self.frame, frame));
-        let (range, added) = (at..at + replaces, records.len());
-        // Splicing shifts every later record, which an edit in place has no need of.
-        if self.records[range.clone()]
-            .keys()
-            .eq(records.iter().map(|(id, _)| id))
-        {
-            for (old, (_, new)) in self.records[range].values_mut().zip(&mut records) {
-                std::mem::swap(old, new);
-            }
-        } else {
-            records = self.records.splice(range, records).collect();
-        }
-        Change {
-            frame,
-            at,
-            replaces: added,
-            records,
-        }
-    }
-
     /// The file's fields, with its `entities` empty.
     pub fn header(&self) -> Result<Value> {
-        self.frame.text().parse()
+        self.header_text().parse()
     }
 
-    /// Writes or clears one of the file's settings. `None` means that nothing would change.
-    pub fn set_setting(&self, field: &str, value: Option<Value>) -> Result<Option<Change>> {
+    /// Writes or clears one of the file's settings.
+    pub fn set_setting(&mut self, field: &str, value: Option<Value>) -> Result<()> {
         self.edit_header(|header| set_setting(header, field, value))
     }
 
-    fn edit_header(&self, change: impl FnOnce(&mut Value)) -> Result<Option<Change>> {
-        let frame = self.frame.edited(&self.style, change)?;
-        let change = |frame| Change {
-            frame: Some(frame),
-            at: 0,
-            replaces: 0,
-            records: Vec::new(),
-        };
-        Ok((frame != self.frame).then(|| change(frame)))
+    /// Changes the file's fields other than `entities`.
+    pub fn edit_header(&mut self, change: impl FnOnce(&mut Value)) -> Result<()> {
+        self.frame = self.frame.edited(&self.style, change)?;
+        Ok(())
     }
 
     /// What this file itself writes about an entity: its entry, or the override for one inside an
@@ -148,19 +155,15 @@ impl Document {
         }
         let (record, inner) = self.route(id)?;
         let entry = match record {
-            Some(index) => Value::read(&mut self.records[index].at_value()?)?,
+            Some((_, record)) => record.value()?,
             None => self.header()?.field("root").cloned().unwrap_or_default(),
         };
         Ok(Authored::of(entry, inner))
     }
 
     /// Changes what this file writes about an entity. The empty id is the scene itself, whose
-    /// components are its `state`. `None` means that nothing would change.
-    pub fn edit(
-        &self,
-        id: &EntityId,
-        change: impl FnOnce(&mut Authored),
-    ) -> Result<Option<Change>> {
+    /// components are its `state`.
+    pub fn edit(&mut self, id: &EntityId, change: impl FnOnce(&mut Authored)) -> Result<()> {
         if id.is_empty() {
             return self.edit_header(|header| {
                 let mut scene = scene_itself(header);
@@ -170,117 +173,41 @@ impl Document {
         }
         let (record, inner) = self.route(id)?;
         let change = |entry: &mut Value| Authored::edit(entry, inner, change);
-        let Some(at) = record else {
-            return self.edit_header(|header| change(header.field_mut("root")));
-        };
-        let (id, old) = self.entry(at);
-        let new = Record(rewrite(&old.0, old.at_value()?.start(), &self.style, change)?.into());
-        Ok((new != old).then(|| Change {
-            frame: None,
-            at,
-            replaces: 1,
-            records: vec![(id, new)],
-        }))
-    }
-
-    /// Adds an entity after the others.
-    pub fn insert(&self, id: EntityId, entity: &Authored) -> Result<Change> {
-        if !id.is_valid() {
-            return Err(Cause::BadId(id).at(Span::default()));
-        } else if self.contains(&id) {
-            return Err(Cause::repeated(Noun::Entity, &id).at(Span::default()));
-        }
-        let newline = self.style.newline;
-        let mut change = Change {
-            frame: None,
-            at: self.records.len(),
-            replaces: 0,
-            records: Vec::new(),
-        };
-        let (line_break, indent) = match self.records.len().checked_sub(1) {
-            Some(at) => {
-                let (last_id, last) = self.entry(at);
-                let line = &last.0[line_start(&last.0, Reader::new(&last.0, 0).start())..];
-                (change.at, change.replaces) = (at, 1);
-                change.records.push((last_id, last.with_comma()?));
-                (
-                    if last.0.ends_with('\n') { "" } else { newline },
-                    indent_of(line).to_owned(),
-                )
-            }
-            None => {
-                let (frame, indent) = self.frame.opened(&self.style)?;
-                change.frame = Some(frame);
-                ("", indent)
-            }
-        };
-        let entry = self
-            .style
-            .at(&indent)
-            .item(Some(&Value::from(&*id)), entity.as_value());
-        let text = format!("{line_break}{indent}{entry},{newline}");
-        change.records.push((id, Record(text.into())));
-        Ok(change)
-    }
-
-    /// Takes one of the file's own entities out. The comment lines above it stay, as they may head
-    /// those that follow too.
-    pub fn remove(&self, id: &EntityId) -> Result<Change> {
-        let at = self
-            .records
-            .get_index_of(id)
-            .ok_or_else(|| self.unknown(id))?;
-        let text = &self.records[at].0;
-        let above = &text[..Reader::new(text, 0).start()];
-        let mut change = Change {
-            frame: None,
-            at,
-            replaces: 1,
-            records: Vec::new(),
-        };
-        if above.trim().is_empty() {
-            return Ok(change);
-        }
-        let before = |text: &str| format!("{}{text}", above.trim_end_matches([' ', '\t'])).into();
-        if at + 1 < self.records.len() {
-            let (next_id, next) = self.entry(at + 1);
-            change.replaces = 2;
-            change.records.push((next_id, Record(before(&next.0))));
-        } else {
-            let tail = self.frame.tail.as_deref().map(before);
-            change.frame = Some(Frame {
-                tail,
-                ..self.frame.clone()
+        let Some((own, old)) = record else {
+            return self.edit_header(|header| {
+                let mut root = header.field("root").cloned().unwrap_or_default();
+                change(&mut root);
+                if root != Value::default() || header.field("root").is_some() {
+                    set_setting(header, "root", Some(root));
+                }
             });
-        }
-        Ok(change)
+        };
+        let new = Record(rewrite(&old.0, old.at_value()?.start(), &self.style, change)?.into());
+        self.records.replace(own, new);
+        Ok(())
     }
 
-    fn entry(&self, index: usize) -> (EntityId, Record) {
-        let (id, record) = self
-            .records
-            .get_index(index)
-            .expect("the index of a record");
-        (id.clone(), record.clone())
-    }
-
-    /// The record that holds an entity, or none for a prefab's root, and the entity's id inside
-    /// that instance.
-    fn route<'a>(&self, id: &'a EntityId) -> Result<(Option<usize>, Option<&'a str>)> {
+    /// The record that holds an entity, with its id, or none for a prefab's root. Then the entity's
+    /// id inside that instance.
+    fn route<'a>(&self, id: &'a EntityId) -> Result<(Option<(&'a str, &Record)>, Option<&'a str>)> {
         let (own, inner) = id
             .split_once('/')
             .map_or((&**id, None), |(own, inner)| (own, Some(inner)));
         let is_variant = || Some(self.header().ok()?.field("root")?.field("prefab").is_some());
-        match self.records.get_index_of(own) {
-            Some(index) => Ok((Some(index), inner)),
+        match self.records.get(own) {
+            Some(record) => Ok((Some((own, record)), inner)),
             None if id.is_root() && self.is_prefab => Ok((None, None)),
             None if is_variant() == Some(true) => Ok((None, Some(id))),
             None => Err(self.unknown(id)),
         }
     }
 
+    fn record(&self, id: &EntityId) -> Result<&Record> {
+        self.records.get(id).ok_or_else(|| self.unknown(id))
+    }
+
     fn unknown(&self, id: &EntityId) -> crate::Error {
-        Cause::unknown(Noun::Entity, id, self.records.keys()).at(Span::default())
+        Cause::unknown(Noun::Entity, id, self.entities().map(|(id, _)| id)).at(Span::default())
     }
 }
 
@@ -290,10 +217,12 @@ fn scene_itself(header: &Value) -> Authored {
     scene
 }
 
-/// A new setting goes before the entities, where it can be seen.
+/// A new setting goes before the long lists, where it can be seen.
 fn set_setting(header: &mut Value, field: &str, value: Option<Value>) {
     match value {
-        Some(value) => *header.field_before(field, |other| other == "entities") = value,
+        Some(value) => {
+            *header.field_before(field, |other| matches!(other, "entities" | "renames")) = value
+        }
         None => header.remove_field(field),
     }
 }

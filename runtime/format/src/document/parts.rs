@@ -79,6 +79,10 @@ impl Record {
         Ok(reader)
     }
 
+    pub fn value(&self) -> Result<Value> {
+        Value::read(&mut self.at_value()?)
+    }
+
     /// The record with a comma after its value, so that another can follow.
     pub fn with_comma(&self) -> Result<Self> {
         let mut reader = self.at_value()?;

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use smol_str::SmolStr;
+
 use crate::problem::Result;
 use crate::syntax::{Bracket, Group, Item, Reader, Span};
 use crate::value::{Layout, Value};
@@ -14,7 +16,7 @@ use crate::value::{Layout, Value};
 #[derive(Clone, Debug)]
 pub(super) struct Style {
     pub newline: &'static str,
-    pub step: String,
+    pub step: SmolStr,
 }
 
 impl Style {
@@ -33,7 +35,7 @@ impl Style {
             step: indents
                 .find(|indent| !indent.is_empty())
                 .unwrap_or("    ")
-                .to_owned(),
+                .into(),
         }
     }
 
@@ -117,6 +119,13 @@ impl<'a> Rewriter<'a> {
             {
                 self.value(group.items[0].value, key, old.without_some(), new)
             }
+            Some(_) if is_renamed(old, new) => {
+                let name =
+                    Reader::new(self.text, span.start()).spanned(|reader| Ok(reader.name()))?;
+                let new = Value::Name(new.name().unwrap_or_default().into());
+                self.patches.push((name.span.range(), new.to_string()));
+                Ok(())
+            }
             Some(group) if alike && !(group.items.is_empty() && self.is_blank(group.inside)) => {
                 self.group(&group, &old.keyed_items(), &new.keyed_items())
             }
@@ -129,6 +138,9 @@ impl<'a> Rewriter<'a> {
     }
 
     fn group(&mut self, group: &Group, old: &[Keyed], new: &[Keyed]) -> Result<()> {
+        if has_renamed_items(old, new) {
+            return self.item_by_item(group, old, new);
+        }
         let matches = align(old, new, group.bracket);
         let mut last_kept = None;
         let mut added = Vec::new();
@@ -155,6 +167,16 @@ impl<'a> Rewriter<'a> {
             self.remove(group, index, Some(index) > last_kept && last_kept.is_some());
         }
         self.append(group, last_kept, &added);
+        Ok(())
+    }
+
+    fn item_by_item(&mut self, group: &Group, old: &[Keyed], new: &[Keyed]) -> Result<()> {
+        for ((item, old), new) in group.items.iter().zip(old).zip(new) {
+            if let Some((span, key)) = item.key.zip(new.0.as_ref()).filter(|_| old.0 != new.0) {
+                self.patches.push((span.range(), key.to_string()));
+            }
+            self.value(item.value, new.0.as_ref(), old.1, new.1)?;
+        }
         Ok(())
     }
 
@@ -266,6 +288,29 @@ fn means_the_same(old: &Value, new: &Value) -> bool {
         }
         _ => old == new,
     }
+}
+
+/// Whether only the name before the brackets differs.
+fn is_renamed(old: &Value, new: &Value) -> bool {
+    old.name()
+        .zip(new.name())
+        .is_some_and(|(old, new)| old != new)
+        && std::mem::discriminant(old) == std::mem::discriminant(new)
+        && (old.items(), old.fields()) == (new.items(), new.fields())
+}
+
+/// Whether each item stays in its place, and some have another key or name for the same contents.
+fn has_renamed_items(old: &[Keyed], new: &[Keyed]) -> bool {
+    let is_new = |item: &Keyed| old.iter().all(|other| other != item);
+    let renamed = |(old, new): (&Keyed, &Keyed)| match old.0 == new.0 {
+        true => is_renamed(old.1, new.1) && is_new(new),
+        false => old.1 == new.1 && is_new(new),
+    };
+    let stays = |(old, new): (&Keyed, &Keyed)| old.0 == new.0 && old.1.name() == new.1.name();
+    let pairs = || old.iter().zip(new);
+    old.len() == new.len()
+        && pairs().any(renamed)
+        && pairs().all(|pair| stays(pair) || renamed(pair))
 }
 
 /// For each new item, the old one that it is an edit of. The matches are in order.

@@ -1,16 +1,13 @@
 //! Cuts a file's text into its frame and its records.
 
 use bytestring::ByteString;
-use indexmap::IndexMap;
 
 use super::rewrite::next_line;
-use super::{Frame, Record};
+use super::{Frame, Record, Records};
 use crate::names::EntityId;
 use crate::problem::{Cause, Noun, Result};
 use crate::syntax::{Bracket, Reader};
 use crate::text::read_version;
-
-type Records = IndexMap<EntityId, Record, foldhash::fast::RandomState>;
 
 pub(super) fn split(text: &ByteString) -> Result<(Frame, Records)> {
     let mut frame = Frame {
@@ -51,7 +48,7 @@ fn entities(text: &ByteString, reader: &mut Reader, records: &mut Records) -> Re
             value.end()
         });
         let record = Record(text.slice_ref(&text[cut..end]));
-        if records.insert(EntityId::from(&*id.value), record).is_some() {
+        if !records.push(EntityId::from(&*id.value), record) {
             return Err(Cause::repeated(Noun::Entity, &id.value).at(id.span));
         }
         cut = end;

@@ -16,6 +16,7 @@ use smol_str::SmolStr;
 use crate::names::{Address, EntityId, FileName, PrefabName};
 use crate::outline::{Outline, Persist};
 use crate::problem::{Problem, Result};
+use crate::schema::{Reference, Schema};
 use crate::syntax::{Reader, Span};
 use crate::value::Value;
 
@@ -59,6 +60,13 @@ pub struct Node {
     /// The file that gives it the last part of its id.
     file: u32,
     components: Range<u32>,
+}
+
+impl Node {
+    /// The `group` that it has itself, or from its prefab.
+    pub fn group(&self) -> Option<&str> {
+        Some(self.group.as_ref()?)
+    }
 }
 
 /// One place where a component of an entity is written.
@@ -132,7 +140,7 @@ impl Resolved {
     /// An entity's `group`, or else that of its nearest ancestor that has one.
     pub fn group(&self, index: usize) -> Option<&str> {
         self.lineage(index)
-            .find_map(|index| Some(self.nodes()[index].group.as_ref()?.as_str()))
+            .find_map(|index| self.nodes()[index].group())
     }
 
     /// An entity's index, and then those of its ancestors.
@@ -156,6 +164,22 @@ impl Resolved {
     #[inline]
     pub fn components(&self, node: &Node) -> &[u32] {
         &self.stacks[node.components.start as usize..node.components.end as usize]
+    }
+
+    /// The names of an entity's components.
+    pub fn component_names(&self, node: &Node) -> impl Iterator<Item = &str> {
+        self.components(node)
+            .iter()
+            .map(|&top| self.name_of(self.layers[top as usize]))
+    }
+
+    /// Whether a prefab supplies this component of an entity.
+    pub fn inherits(&self, node: &Node, component: &str) -> bool {
+        self.components(node).iter().any(|&top| {
+            let layer = self.layers[top as usize];
+            self.name_of(layer) == component
+                && ((top as usize) < self.inherited_layers() || layer.below.is_some())
+        })
     }
 
     /// Every layer.
@@ -210,9 +234,33 @@ impl Resolved {
 
     /// The component whose top layer is `top`, merged without knowing its type.
     pub fn value(&self, top: u32) -> Result<Value, Problem> {
+        self.merged(top, |_, _| {})
+    }
+
+    /// The same on `entity`, with the addresses that `schema` knows of [localized](Self::localize).
+    pub fn local_value(
+        &self,
+        top: u32,
+        entity: &EntityId,
+        schema: &Schema,
+    ) -> Result<Value, Problem> {
+        self.merged(top, |layer, value| {
+            schema.in_component(value, &mut |reference| {
+                if let Reference::Address(text, None) = reference {
+                    let mut address = Address::from(text.as_str());
+                    self.localize(&mut address, layer, entity);
+                    *text = address.to_string();
+                }
+            })
+        })
+    }
+
+    fn merged(&self, top: u32, adjust: impl Fn(Layer, &mut Value)) -> Result<Value, Problem> {
         let read = |layer| {
-            let value = Value::read(&mut self.reader(layer));
-            value.map_err(|error| self.file_of(layer).file.locate(error))
+            let mut value = Value::read(&mut self.reader(layer))
+                .map_err(|error| self.file_of(layer).file.locate(error))?;
+            adjust(layer, &mut value);
+            Ok(value)
         };
         let stack = self.stack(top);
         let mut value = read(stack[0])?;

@@ -30,6 +30,9 @@ impl Schema {
     /// The name of the file, which lies beside `project.ron`.
     pub const FILE: &str = "schema.ron";
 
+    /// The name of a second one, for the types that are declared in the editor. No export touches it.
+    pub const DESIGNER_FILE: &str = "designer.schema.ron";
+
     /// Adds what a schema file describes. What is known already stays as it is.
     pub fn with_file(mut self, file: &TextFile) -> Result<Self, Problem> {
         let File {
@@ -159,6 +162,20 @@ impl Schema {
             }
             other => self.blank(other),
         }
+    }
+}
+
+impl Record {
+    /// It, as a schema file writes it.
+    pub fn to_value(&self) -> Value {
+        ron_file::to_value(self)
+    }
+}
+
+impl Definition {
+    /// It, as a schema file writes it.
+    pub fn to_value(&self) -> Value {
+        ron_file::to_value(self)
     }
 }
 

@@ -2,7 +2,8 @@
 //! the checks.
 
 mod file;
-mod texts;
+mod references;
+mod script;
 
 use std::ops::RangeInclusive;
 
@@ -10,6 +11,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+pub use self::references::{Reference, Visit};
 use crate::names::FileName;
 use crate::value::Value;
 
@@ -162,7 +164,7 @@ impl Type {
 
 impl Definition {
     /// The struct, or the variants.
-    fn records(&self) -> &[Record] {
+    pub fn records(&self) -> &[Record] {
         match self {
             Self::Struct(record) => std::slice::from_ref(record),
             Self::Enum(_, variants) => variants,

@@ -113,6 +113,31 @@ impl Value {
         }
     }
 
+    /// Each of its [`items`](Self::items), to change.
+    pub fn each_item(&mut self) -> std::slice::IterMut<'_, Value> {
+        match self {
+            Self::List(items) | Self::Tuple(_, items) => items.iter_mut(),
+            _ => Default::default(),
+        }
+    }
+
+    /// Each of its [`fields`](Self::fields), to change.
+    pub fn each_field(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+        let fields = match self {
+            Self::Struct(_, fields) => fields.iter_mut(),
+            _ => Default::default(),
+        };
+        fields.map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// The entries of a map. Anything else has none.
+    pub fn entries(&self) -> &[(Value, Value)] {
+        match self {
+            Self::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
     /// The field of this name.
     pub fn field(&self, name: &str) -> Option<&Value> {
         let found = self.fields().iter().find(|(field, _)| field == name);

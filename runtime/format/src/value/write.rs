@@ -22,9 +22,12 @@ impl Layout<'_> {
     }
 
     /// Writes the value of `key`. It takes one line, except that each of an entity's components
-    /// and overrides has a line to itself, so that diffs and merges stay small.
+    /// and overrides, and each item of the project's long lists, has a line to itself, so that diffs and merges stay small.
     pub fn value(self, key: Option<&Value>, value: &Value) -> impl fmt::Display {
-        let tall = matches!(key.and_then(Value::name), Some("components" | "overrides"));
+        let tall = matches!(
+            key.and_then(Value::name),
+            Some("components" | "overrides" | "renames" | "transitions" | "fields")
+        );
         fmt::from_fn(move |f| write(f, value, Some(self), tall))
     }
 }

@@ -2,29 +2,23 @@
 
 use indoc::indoc;
 use proptest::prelude::*;
-use segue_format::{Authored, Change, Document, TextFile, Value};
+use segue_format::{Authored, Document, Result, TextFile, Value};
 
 use crate::generate::{habits, seeded, untidy, value};
 
-/// The text after a change. On the way, checks that the change can be taken back and made again.
-fn after(path: &str, text: &str, change: impl FnOnce(&Document) -> Option<Change>) -> String {
+/// The text after a change. On the way, checks that a clone from before it is not affected.
+fn after(path: &str, text: &str, change: impl FnOnce(&mut Document) -> Result<()>) -> String {
     let mut document = Document::read(&TextFile::new(path, text)).unwrap();
-    assert_eq!(document.text(), text);
-    let Some(change) = change(&document) else {
-        return text.to_owned();
-    };
-    let undo = document.apply(change);
-    let changed = document.text();
-    let redo = document.apply(undo);
-    assert_eq!(document.text(), text);
-    document.apply(redo);
-    assert_eq!(document.text(), changed);
-    changed
+    let before = document.clone();
+    change(&mut document).unwrap();
+    assert_eq!(before.text(), text);
+    assert_eq!(document == before, document.text() == text);
+    document.text()
 }
 
 fn edit(text: &str, id: &str, change: impl FnOnce(&mut Authored)) -> String {
     after("a.scene.ron", text, |document| {
-        document.edit(&id.into(), change).unwrap()
+        document.edit(&id.into(), change)
     })
 }
 
@@ -40,14 +34,12 @@ fn insert(text: &str, components: &[&str]) -> String {
         .iter()
         .for_each(|text| entity.set_component(text.parse().unwrap()));
     after("a.scene.ron", text, |document| {
-        document.insert("new".into(), &entity).ok()
+        document.insert("new".into(), &entity, None)
     })
 }
 
 fn remove(text: &str, id: &str) -> String {
-    after("a.scene.ron", text, |document| {
-        document.remove(&id.into()).ok()
-    })
+    after("a.scene.ron", text, |document| document.remove(&id.into()))
 }
 
 const TOWN: &str = indoc! {r#"
@@ -166,7 +158,7 @@ fn a_prefabs_root_and_a_variants_children_are_edited_by_id() {
     let set = |id: &str| {
         let change = |entity: &mut Authored| entity.set("name", Some("X".into()));
         after("a.prefab.ron", text, |document| {
-            document.edit(&id.into(), change).unwrap()
+            document.edit(&id.into(), change)
         })
     };
     assert_eq!(set("."), text.replace("(prefab", "(name: \"X\", prefab"));
@@ -247,4 +239,73 @@ fn a_comment_stays_beside_its_item_when_others_go() {
     let text = "(entities: {\"a\": (components: [Cue(list: [\n  Say(1),\n  Say(2), // two\n  Say(3),\n])])})";
     let expected = text.replace("  Say(1),\n", "").replace("Say(3)", "Say(4)");
     assert_eq!(merge(text, "a", "Cue(list: [Say(2), Say(4)])"), expected);
+}
+
+#[test]
+fn a_renamed_component_field_or_id_changes_only_its_name() {
+    let renamed = |from: &str, to: &str| {
+        edit(TOWN, "door", |door| {
+            *door.as_value_mut() = door
+                .as_value()
+                .to_string()
+                .replace(from, to)
+                .parse()
+                .unwrap()
+        })
+    };
+    for (from, to) in [
+        ("Transform", "Place"),
+        ("position", "spot"),
+        ("weird", "odd"),
+    ] {
+        assert_eq!(renamed(from, to), TOWN.replace(from, to));
+    }
+    let text = after("a.scene.ron", TOWN, |town| {
+        town.rename(&"door".into(), "gate".into())
+    });
+    assert_eq!(text, TOWN.replace("\"door\"", "\"gate\""));
+}
+
+#[test]
+fn a_moved_entity_takes_its_comments_and_a_copy_takes_its_new_files_layout() {
+    let guard = "        \"guard\": (prefab: \"guard\"), // on duty\n";
+    let moved = after("a.scene.ron", TOWN, |town| {
+        town.reorder(&"door".into(), None)
+    });
+    assert_eq!(
+        moved,
+        TOWN.replace(guard, "")
+            .replace("{\n", &format!("{{\n{guard}"))
+    );
+
+    let town = Document::read(&TextFile::new("a.scene.ron", TOWN)).unwrap();
+    let copied = after(
+        "b.scene.ron",
+        "(entities: {\r\n\t\"a\": (),\r\n})",
+        |other| other.insert_copy("b".into(), (&town, &"guard".into()), Some(&"a".into())),
+    );
+    assert_eq!(
+        copied,
+        "(entities: {\r\n\t\"b\": (prefab: \"guard\"), // on duty\r\n\t\"a\": (),\r\n})"
+    );
+}
+
+#[test]
+fn any_number_of_entities_fit_between_two() {
+    let mut document = Document::read(&TextFile::new(
+        "a.scene.ron",
+        r#"(entities: {"first": (), "0": ()})"#,
+    ))
+    .unwrap();
+    for number in 1..100 {
+        let [id, next] = [number, number - 1].map(|number| number.to_string().as_str().into());
+        document
+            .insert(id, &Authored::default(), Some(&next))
+            .unwrap();
+    }
+    let ids = entities(&document.text())
+        .into_iter()
+        .skip(1)
+        .map(|(id, _)| id);
+    assert!(ids.eq((0..100).rev().map(|number| Value::Text(number.to_string()))));
 }

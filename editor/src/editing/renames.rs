@@ -1,0 +1,388 @@
+//! Gives something another name in every file that refers to it, and finds those files.
+
+use segue_format::schema::{Meaning, Reference};
+use segue_format::{Cause, EntityId, FileName, Noun, Rename, Schema, Value};
+use smol_str::SmolStr;
+
+use super::references::{Documents, Remap, Rewritten};
+use super::{Content, Editor, ProjectFile, Refusal, Usage};
+
+/// Something that has a name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A scene, a prefab or an asset.
+    File(FileName),
+    /// A folder, both among the scenes and among the assets.
+    Folder(SmolStr),
+    /// An id that this scene or prefab writes.
+    Entity(FileName, EntityId),
+    /// A component of the game's own.
+    Component(SmolStr),
+    /// One's field.
+    Field(SmolStr, SmolStr),
+}
+
+impl Subject {
+    /// Its name as it is now.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::File(file) => file.name(),
+            Self::Entity(_, id) => id,
+            Self::Folder(name) | Self::Component(name) | Self::Field(_, name) => name,
+        }
+    }
+
+    /// The entry in the project's `renames`.
+    fn entry(&self, to: &str) -> Rename {
+        let (from, to) = (self.name().into(), to.into());
+        match self {
+            Self::File(FileName::Scene(_)) => Rename::Scene { from, to },
+            Self::File(FileName::Prefab(_)) => Rename::Prefab { from, to },
+            Self::File(_) => Rename::Asset { from, to },
+            Self::Folder(_) => Rename::Folder { from, to },
+            Self::Entity(FileName::Prefab(prefab), _) => Rename::PrefabEntity {
+                prefab: (**prefab).into(),
+                from,
+                to,
+            },
+            Self::Entity(scene, _) => Rename::Entity {
+                scene: scene.name().into(),
+                from,
+                to,
+            },
+            Self::Component(_) => Rename::Component { from, to },
+            Self::Field(component, _) => Rename::Field {
+                component: component.clone(),
+                from,
+                to,
+            },
+        }
+    }
+}
+
+impl Editor {
+    /// Every place that refers to something.
+    pub fn usages(&self, subject: &Subject) -> Result<Vec<Usage>, Refusal> {
+        Ok(self
+            .references_following(&self.documents()?, subject, "\0")?
+            .usages)
+    }
+
+    /// The scenes, prefabs and assets that are, or are in, a subject.
+    pub fn files_of(&self, subject: &Subject) -> Vec<FileName> {
+        let rename = subject.entry("\0");
+        self.file_names()
+            .filter(|file| follow_file(&rename, file) != **file)
+            .cloned()
+            .collect()
+    }
+
+    /// The places that hold its name in a string of no known type, which a rename leaves as it is.
+    pub fn doubtful_usages(&self, subject: &Subject) -> Result<Vec<Usage>, Refusal> {
+        let name = subject.name();
+        let marked =
+            self.documents()?
+                .rewrite(&self.schema, &[name], |_, reference| match reference {
+                    Reference::Untyped(text)
+                        if text == name || text.contains(&format!("\"{name}\"")) =>
+                    {
+                        text.push('\0')
+                    }
+                    _ => {}
+                });
+        Ok(marked?.usages)
+    }
+
+    pub(super) fn rename(&mut self, subject: &Subject, to: &str) -> Result<(), Refusal> {
+        if subject.name() == to {
+            return Ok(());
+        }
+        let moves = self.moves(subject, to)?;
+        let mut renamed = vec![subject.clone()];
+        self.rewrite(|editor, documents| {
+            editor.check_rename(documents, subject, to)?;
+            if let Subject::Entity(file, id) = subject {
+                renamed = homes(documents, file, id)
+                    .into_iter()
+                    .map(|home| Subject::Entity(home, id.clone()))
+                    .collect();
+            }
+            editor.references_following(documents, subject, to)
+        })?;
+        moves
+            .into_iter()
+            .try_for_each(|(from, to)| self.move_file(from, to))?;
+        for subject in renamed {
+            match &subject {
+                Subject::Entity(file, id) => self.rename_id(file, id, to.into())?,
+                Subject::Component(_) | Subject::Field(..) => self.rename_type(&subject, to)?,
+                _ => {}
+            }
+            let mut entries = self
+                .document_mut(FileName::Project)?
+                .header()?
+                .field("renames")
+                .cloned()
+                .unwrap_or_default();
+            entries.list_mut().push(subject.entry(to).to_value());
+            self.document_mut(FileName::Project)?
+                .set_setting("renames", Some(entries))?;
+        }
+        Ok(())
+    }
+
+    fn references_following(
+        &self,
+        documents: &Documents,
+        subject: &Subject,
+        to: &str,
+    ) -> Result<Rewritten, Refusal> {
+        if let Subject::Entity(file, id) = subject {
+            let remap = Remap([(id.clone(), to.into())].into_iter().collect());
+            return documents.redirect(&self.schema, &homes(documents, file, id), &remap);
+        }
+        let rename = subject.entry(to);
+        documents.rewrite(
+            &self.schema,
+            &[subject.name()],
+            |_, reference| match reference {
+                Reference::Text(meaning, text) => rename.text("", meaning, text),
+                Reference::Address(text, _) => rename.text("", Meaning::Address, text),
+                Reference::Component(component) => rename.component(component),
+                Reference::ComponentName(name) => rename.component_name(name),
+                Reference::Name(name) => {
+                    let mut kinds = [Meaning::Scene, Meaning::Prefab, Meaning::Asset].into_iter();
+                    let kind = kinds.find(|kind| {
+                        kind.file(name).is_some_and(|file| {
+                            self.exists(&file) || *subject == Subject::File(file)
+                        })
+                    });
+                    kind.into_iter().for_each(|kind| rename.file(kind, name));
+                }
+                Reference::Path(path) => {
+                    *path = follow_file(
+                        &rename,
+                        &FileName::from_path(path).unwrap_or_else(|| FileName::asset(path)),
+                    )
+                    .path()
+                }
+                Reference::Override(_) | Reference::Untyped(_) => {}
+            },
+        )
+    }
+
+    /// The files that get another name, each with that name.
+    fn moves(
+        &self,
+        subject: &Subject,
+        to: &str,
+    ) -> Result<Vec<(ProjectFile, ProjectFile)>, Refusal> {
+        let rename = subject.entry(to);
+        let moved = |file: &ProjectFile| match (file, subject) {
+            (ProjectFile::Named(name), _) => follow_file(&rename, name).into(),
+            (ProjectFile::Other(path), Subject::Folder(_)) => {
+                ProjectFile::Other(follow_file(&rename, &FileName::asset(path)).name().into())
+            }
+            _ => file.clone(),
+        };
+        let all = self
+            .project_files()
+            .into_iter()
+            .map(|file| (file.clone(), moved(file)));
+        let moves = Vec::from_iter(all.filter(|(from, to)| from != to));
+        match subject {
+            Subject::File(file) if file.renamed(to).noun() != file.noun() => {
+                Err(Refusal::because(format!(
+                    "{to} is another kind of file than {}; keep the extension",
+                    file.name()
+                )))
+            }
+            // One that was renamed by other means has only its references left to follow.
+            Subject::File(file) if moves.is_empty() && !self.exists(&file.renamed(to)) => {
+                Err(Cause::unknown_file(file, self.file_names()).into())
+            }
+            Subject::Folder(folder) if moves.is_empty() => {
+                Err(Refusal::because(format!("no folder is named \"{folder}\"")))
+            }
+            _ => Ok(moves),
+        }
+    }
+
+    fn move_file(&mut self, from: ProjectFile, to: ProjectFile) -> Result<(), Refusal> {
+        let content = std::mem::replace(self.content_mut(from.clone())?, Content::Absent);
+        match from.name().zip(to.name()) {
+            Some((from, to)) => {
+                self.vacant(to)?;
+                self.move_tab(from, to);
+            }
+            None if self.has(&to) => return Err(Refusal::Exists(to.to_string())),
+            None => FileName::asset(&to.to_string()).validate()?,
+        }
+        self.put(to, content)
+    }
+
+    fn check_rename(
+        &self,
+        documents: &Documents,
+        subject: &Subject,
+        to: &str,
+    ) -> Result<(), Refusal> {
+        let component = match subject {
+            Subject::File(_) | Subject::Folder(_) => return Ok(()),
+            Subject::Entity(file, id) => return self.check_new_id(documents, file, id, to),
+            Subject::Component(component) | Subject::Field(component, _) => component,
+        };
+        let built_in = segue::Types::default().schema();
+        if built_in.components.contains_key(component) {
+            return Err(Refusal::because(format!(
+                "{component} is built in, and keeps its names"
+            )));
+        }
+        super::declarations::check_name(to)?;
+        let successor = match subject {
+            Subject::Field(..) => Subject::Field(component.clone(), to.into()),
+            _ => Subject::Component(to.into()),
+        };
+        let is_used = |subject| {
+            Ok::<_, Refusal>(
+                !self
+                    .references_following(documents, subject, "\0")?
+                    .usages
+                    .is_empty(),
+            )
+        };
+        // The game may have exported the new name already, which leaves only the files to follow.
+        let is_declared_twice =
+            describes(&self.schema, subject) && describes(&self.schema, &successor);
+        if is_declared_twice || describes(&built_in, &successor) || is_used(&successor)? {
+            return Err(Refusal::Exists(to.to_owned()));
+        } else if !describes(&self.schema, subject) && !is_used(subject)? {
+            return Err(match self.schema.components.get(component) {
+                Some(record) => Cause::unknown_member(
+                    component,
+                    Noun::Field,
+                    subject.name(),
+                    record.fields.iter().flat_map(|field| &field.name),
+                ),
+                None => Cause::unknown(Noun::Component, component, self.schema.components.keys()),
+            }
+            .into());
+        }
+        Ok(())
+    }
+
+    fn check_new_id(
+        &self,
+        documents: &Documents,
+        file: &FileName,
+        id: &EntityId,
+        to: &str,
+    ) -> Result<(), Refusal> {
+        let (document, homes) = (self.document_of(file)?, homes(documents, file, id));
+        if id.contains('/') || !document.contains(id) && documents.writer(file, id).is_some() {
+            return Err(Refusal::because(format!(
+                "\"{id}\" is written in a prefab; rename it there"
+            )));
+        } else if !document.contains(id) {
+            return Err(
+                Cause::unknown(Noun::Entity, id, document.entities().map(|(id, _)| id)).into(),
+            );
+        }
+        let mut affected = documents
+            .named()
+            .map(|(file, _)| file)
+            .filter(|file| documents.bases(file).any(|base| homes.contains(&base)));
+        match affected.find_map(|file| documents.writer(file, to)) {
+            Some(owner) => Err(Refusal::Exists(format!("\"{to}\" in {}", owner.name()))),
+            None => Ok(()),
+        }
+    }
+
+    fn rename_id(&mut self, file: &FileName, old: &EntityId, new: EntityId) -> Result<(), Refusal> {
+        self.document_mut(file.clone())?.rename(old, new.clone())?;
+        if self.current.as_ref() == Some(file) {
+            let remap = Remap([(old.clone(), new)].into_iter().collect());
+            self.select(Vec::from_iter(
+                self.selection
+                    .iter()
+                    .map(|id| remap.of(id).unwrap_or_else(|| id.clone())),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Has the schema files follow the rename of a component or a field.
+    fn rename_type(&mut self, subject: &Subject, to: &str) -> Result<(), Refusal> {
+        let is_called = |value: &Value, name: &str| {
+            value
+                .field("name")
+                .and_then(|name| name.without_some().as_str())
+                == Some(name)
+        };
+        let rename = |value: &mut Value| {
+            if is_called(value, subject.name()) {
+                *value.field_mut("name") = to.into();
+            }
+        };
+        for file in [ProjectFile::SCHEMA, ProjectFile::DESIGNER_SCHEMA]
+            .into_iter()
+            .filter(|file| self.has(file))
+            .collect::<Vec<_>>()
+        {
+            self.document_mut(file)?.edit_header(|header| {
+                for record in items_of(header, "components") {
+                    match subject {
+                        Subject::Field(component, _) if is_called(record, component) => {
+                            items_of(record, "fields").for_each(rename)
+                        }
+                        Subject::Field(..) => {}
+                        _ => rename(record),
+                    }
+                }
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn items_of<'a>(value: &'a mut Value, field: &'a str) -> impl Iterator<Item = &'a mut Value> {
+    value
+        .each_field()
+        .filter(move |(name, _)| *name == field)
+        .flat_map(|(_, list)| list.each_item())
+}
+
+fn describes(schema: &Schema, subject: &Subject) -> bool {
+    match subject {
+        Subject::Field(component, field) => schema
+            .components
+            .get(component)
+            .is_some_and(|record| record.field(field).is_some()),
+        other => schema.components.contains_key(other.name()),
+    }
+}
+
+/// The files in which an id is one and the same entity. A kept one is so in every scene that keeps it.
+fn homes(documents: &Documents, file: &FileName, id: &EntityId) -> Vec<FileName> {
+    let keeps = |file: &FileName| matches!(file, FileName::Scene(_)) && documents.is_kept(file, id);
+    match keeps(file) {
+        true => documents
+            .named()
+            .map(|(file, _)| file)
+            .filter(|file| keeps(file))
+            .cloned()
+            .collect(),
+        false => vec![file.clone()],
+    }
+}
+
+fn follow_file(rename: &Rename, file: &FileName) -> FileName {
+    let mut name = file.name().to_owned();
+    match file {
+        FileName::Project => {}
+        FileName::Scene(_) => rename.file(Meaning::Scene, &mut name),
+        FileName::Prefab(_) => rename.file(Meaning::Prefab, &mut name),
+        _ => rename.file(Meaning::Asset, &mut name),
+    }
+    file.renamed(&name)
+}

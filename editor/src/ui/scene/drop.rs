@@ -1,0 +1,130 @@
+//! What is dragged from the project panel into the scene.
+
+use bevy_math::{Rect, Vec2};
+use eframe::egui::{self, Ui};
+use segue_format::{FileName, SceneName, Value};
+
+use super::drag::snapping_point;
+use super::{SceneView, Surface};
+use crate::editing::{Edit, Editor, NewEntity, Subject};
+use crate::ui::preferences::snapped;
+use crate::ui::{Context, kinds};
+
+/// A scene that has been dropped at a point, while it is asked what to make of it.
+pub(super) struct Dropped(SceneName, Vec2);
+
+impl SceneView {
+    pub(super) fn take_drop(&mut self, ui: &Ui, context: &mut Context, surface: Surface) {
+        let Surface {
+            response,
+            viewport,
+            step,
+        } = surface;
+        self.ask_about_scene(ui, context, surface);
+        let (Some(pointer), Some(subject)) = (
+            ui.input(|input| input.pointer.interact_pos()),
+            response.dnd_hover_payload::<Subject>(),
+        ) else {
+            return;
+        };
+        let Subject::File(file) = &*subject else {
+            return;
+        };
+        let (point, size) = (viewport.to_world(pointer), size_of(context.editor, file));
+        let grip = snapping_point(
+            point,
+            size.map(|size| Rect::from_center_size(point, size)),
+            step,
+        );
+        let at = snapped(grip, step) + point - grip;
+        if let Some(size) = size {
+            context.graphics.thumbnail(
+                ui,
+                context.editor,
+                file,
+                viewport.rect(Rect::from_center_size(at, size)),
+            );
+        }
+        match file {
+            _ if response.dnd_release_payload::<Subject>().is_none() => {}
+            FileName::Scene(scene) => self.dropped = Some(Dropped(scene.clone(), at)),
+            _ if kinds::can_be_placed(file) => {
+                context.emit(Edit::Add(NewEntity::of_file(file, at)))
+            }
+            _ => {}
+        }
+    }
+
+    fn ask_about_scene(&mut self, ui: &Ui, context: &mut Context, surface: Surface) {
+        let Some(Dropped(scene, at)) = &self.dropped else {
+            return;
+        };
+        let (editor, mut is_open) = (context.editor, true);
+        let Some(view) = editor.neighbour(scene) else {
+            return context.emit(crate::ui::Intent::Glimpse(scene.clone()));
+        };
+        let popup = egui::Popup::new(
+            surface.response.id.with("drop"),
+            ui.ctx().clone(),
+            surface.viewport.to_panel(*at),
+            ui.layer_id(),
+        );
+        let popup = popup
+            .kind(egui::PopupKind::Menu)
+            .layout(egui::Layout::top_down_justified(egui::Align::Min))
+            .style(egui::containers::menu::menu_style);
+        popup.open_bool(&mut is_open).show(|ui| {
+            let (width, height) = editor.project().screen;
+            // A room's origin is its lower left corner, so its box reaches as far as what it draws.
+            let reach = view
+                .and_then(|view| view.drawn_bounds())
+                .map(|all| all.max.ceil())
+                .filter(|reach| reach.min_element() >= 16.0);
+            let size = reach.unwrap_or(Vec2::new(width as f32, height as f32));
+            let with = editor
+                .view()
+                .header()
+                .into_iter()
+                .flat_map(|header| &header.with)
+                .map(|name| &name.value);
+            let with = Value::List(
+                with.filter(|other| *other != scene)
+                    .chain([scene])
+                    .map(|name| (**name).into())
+                    .collect(),
+            );
+            let choices = [
+                (
+                    "Make a door to it",
+                    Edit::Add(NewEntity::of_file(&FileName::Scene(scene.clone()), *at)),
+                ),
+                (
+                    "Stream it in as a room",
+                    Edit::Add(NewEntity::room(scene, *at, size)),
+                ),
+                (
+                    "Have it come with this scene",
+                    Edit::Setting("with".into(), Some(with)),
+                ),
+            ];
+            let count = if matches!(editor.current(), Some(FileName::Scene(own)) if own != scene) {
+                3
+            } else {
+                1
+            };
+            choices
+                .into_iter()
+                .take(count)
+                .filter(|(label, _)| ui.button(*label).clicked())
+                .for_each(|(_, edit)| context.emit(edit));
+        });
+        self.dropped.take_if(|_| !is_open);
+    }
+}
+
+fn size_of(editor: &Editor, file: &FileName) -> Option<Vec2> {
+    match file {
+        FileName::Image(path) => Some(editor.image(path)?.extent()),
+        _ => None,
+    }
+}
