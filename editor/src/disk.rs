@@ -92,12 +92,27 @@ pub fn list(folder: &Folder) -> Listing {
         .collect()
 }
 
+/// Whether a file or a folder can have this name on every system, and is not hidden on any.
+pub fn is_portable(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_uppercase();
+    let is_port = matches!(stem.as_bytes(), [b'C', b'O', b'M', digit] | [b'L', b'P', b'T', digit] if digit.is_ascii_digit());
+    let is_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&&*stem);
+    let is_unfit = |c: char| c.is_control() || "<>\"|?*".contains(c);
+    !is_device && !name.contains(is_unfit) && name.trim_matches(['.', ' ']) == name
+}
+
+/// The folders between a file and `top`, the innermost first.
+pub fn folders_of<'a>(path: &'a Path, top: &'a Path) -> impl Iterator<Item = &'a Path> {
+    path.ancestors()
+        .skip(1)
+        .take_while(move |folder| *folder != top)
+}
+
 /// Deletes a file, and the folders up to `top` that this leaves empty.
 pub fn remove(path: &Path, top: &Path) -> io::Result<()> {
     writable(path)?;
     std::fs::remove_file(path)?;
-    let folders = path.ancestors().skip(1).take_while(|folder| *folder != top);
-    folders
+    folders_of(path, top)
         .map_while(|folder| std::fs::remove_dir(folder).ok())
         .for_each(drop);
     Ok(())

@@ -27,7 +27,7 @@ impl Move {
         let subject = self.subject(&editor)?;
         let (name, doubtful) = (
             self.new_name(&editor, &subject)?,
-            editor.doubtful_usages(&subject)?,
+            editor.usages(&subject)?.doubtful,
         );
         editor.apply(Edit::Rename(subject.clone(), name.clone()))?;
         let changed = editor.unsaved_files().count();
@@ -43,7 +43,7 @@ impl Move {
                 .map(|id| format!(", in \"{id}\","))
                 .unwrap_or_default();
             eprintln!(
-                "warning: {}{entity} has \"{}\" where no schema says what it means, so that stays",
+                "warning: {}{entity} may refer to \"{}\" or to something else, and stays as it is",
                 usage.file,
                 subject.name()
             );
@@ -85,7 +85,7 @@ impl Move {
             .schema()
             .components
             .contains_key(old.split('.').next().unwrap_or(old))
-            || !editor.usages(&ty)?.is_empty();
+            || !editor.usages(&ty)?.certain.is_empty();
         let mut found = Vec::from_iter(
             files(old)
                 .into_iter()
@@ -107,7 +107,7 @@ impl Move {
             .collect::<Vec<_>>()
         {
             let subject = Subject::File(file);
-            found.extend((!editor.usages(&subject)?.is_empty()).then_some(subject));
+            found.extend((!editor.usages(&subject)?.certain.is_empty()).then_some(subject));
         }
         match found.len() {
             1 => Ok(found.remove(0)),

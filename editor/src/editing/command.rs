@@ -14,7 +14,8 @@ pub enum Command {
     Open(FileName),
     /// Closes a tab. Its edits stay, to be saved or undone.
     Close(FileName),
-    /// Closes a tab, and has its file as the disk has it. That can be undone.
+    /// Closes a tab, and has its file as the disk has it. That can be undone. It is refused for a file
+    /// that [is tied](Editor::is_tied).
     Discard(FileName),
     /// Replaces the selection.
     Select(Vec<EntityId>),
@@ -131,7 +132,7 @@ impl Editor {
         if outcome.is_err() {
             self.swap(&mut step, Direction::Back);
         } else if !step.swaps.is_empty() {
-            self.is_entangled |= step.swaps.len() > 1;
+            self.tie(&step);
             self.history.record(step, gesture);
         }
         outcome
@@ -150,6 +151,13 @@ impl Editor {
         Ok(&mut self.track(&file)?.content)
     }
 
+    fn tie(&mut self, step: &Step) {
+        if step.swaps.len() > 1 {
+            self.tied
+                .extend(step.swaps.iter().map(|(file, _)| file.clone()));
+        }
+    }
+
     fn cancel_gesture(&mut self) {
         if let Some(mut step) = self.history.take_gesture() {
             self.swap(&mut step, Direction::Back);
@@ -159,7 +167,7 @@ impl Editor {
     fn travel(&mut self, direction: Direction) {
         if let Some(mut step) = self.history.take(direction) {
             self.swap(&mut step, direction);
-            self.is_entangled |= step.swaps.len() > 1;
+            self.tie(&step);
             self.history.put_back(direction, step);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use segue::source::Folder;
@@ -49,6 +49,15 @@ impl ProjectFile {
         match self {
             Self::Named(name) => folder.path(name),
             Self::Other(path) => folder.root().join(&**path),
+        }
+    }
+
+    /// The folder that its path is from.
+    pub(super) fn top<'a>(&self, folder: &'a Folder) -> &'a Path {
+        if self.is_asset() {
+            folder.assets()
+        } else {
+            folder.root()
         }
     }
 

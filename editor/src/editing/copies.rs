@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use bevy_math::Vec2;
 use segue::components::{Placement, Screen};
-use segue_format::{Document, EntityId, FileName, Outline, Persist, TextFile, Value};
+use segue_format::{Authored, Document, EntityId, FileName, Outline, Persist, TextFile, Value};
 
 use super::motion::{differences, placed_like};
-use super::references::{Remap, first_part};
-use super::{Content, Editor, Key, Refusal};
+use super::references::first_part;
+use super::remap::Remap;
+use super::{Content, Editor, Key, Motion, Refusal};
 
 /// Some entities, with a document in which each is a record of its own.
 pub(super) struct Lifted {
@@ -52,11 +53,16 @@ impl Editor {
             self.subtrees(tops),
             Vec::from_iter(tops.iter().map(|&key| self.view()[key].id.clone())),
         );
+        let mut back = Remap::default();
         while let Some(inner) = tops.iter().find(|id| !document.contains(id)) {
             let instance = Some(first_part(inner))
                 .filter(|id| document.contains(id))
                 .map_or(EntityId::ROOT, EntityId::from);
-            let remap = self.unpacked_ids(&document, &instance)?;
+            let remap = self.unpacked_ids(&document, std::slice::from_ref(&instance))?;
+            for (old, new) in &remap.0 {
+                back.0
+                    .insert(new.clone(), back.of(old).unwrap_or_else(|| old.clone()));
+            }
             let own = Vec::from_iter(
                 document
                     .entities()
@@ -72,6 +78,11 @@ impl Editor {
                 .for_each(|id| *id = remap.of(id).unwrap_or_else(|| id.clone()));
         }
         ids.retain(|id| document.contains(id));
+        // The parts that were not asked for are still where they were.
+        ids.iter().for_each(|id| _ = back.0.remove(id));
+        for id in ids.iter().filter(|_| !back.0.is_empty()) {
+            document.edit(id, |entity| back.apply(entity, "", &self.schema))?;
+        }
         Ok(Lifted {
             document,
             ids,
@@ -95,7 +106,7 @@ impl Editor {
         place(document, id, old, new)
     }
 
-    pub(super) fn duplicate(&mut self) -> Result<(), Refusal> {
+    pub(super) fn duplicate(&mut self, by: Vec2) -> Result<(), Refusal> {
         let tops = self.tops();
         let mut lifted = self.lift(&tops)?;
         for (id, &key) in lifted.tops.iter().zip(&tops) {
@@ -106,6 +117,13 @@ impl Editor {
             lifted.document.edit(id, |entity| {
                 entity.set("parent", parent.map(|id| (**id).into()))
             })?;
+            let mover = self.mover(key);
+            place(
+                &mut lifted.document,
+                id,
+                self.view()[key].placement(),
+                mover.after(Motion::Move(by)),
+            )?;
         }
         let last = self.subtrees(&tops).pop().unwrap_or_default();
         let next = self.current_mut()?.after(first_part(&last)).cloned();
@@ -189,6 +207,13 @@ impl Editor {
         )
     }
 
+    pub(super) fn is_named_by_prefab(&self, entity: &Authored) -> bool {
+        let draft = entity
+            .prefab()
+            .and_then(|prefab| self.drafter().file(&FileName::Prefab(prefab)).ok());
+        draft.is_some_and(|draft| draft.resolved().label(0) != "root")
+    }
+
     /// Adds copies to the current file, and selects them. Those that may keep their id do, if it is free.
     fn graft(
         &mut self,
@@ -206,6 +231,12 @@ impl Editor {
                 }),
             };
             document.insert_copy(new.clone(), (&lifted.document, old), next)?;
+            // Its new id would make a poor label.
+            document.edit(&new, |copy| {
+                if copy.get("name").is_none() && new != *old && !self.is_named_by_prefab(copy) {
+                    copy.set("name", Some((**old).into()));
+                }
+            })?;
             remap.0.insert(old.clone(), new);
         }
         let home = self.current.as_ref().map_or("", FileName::name);

@@ -27,8 +27,8 @@ pub enum Edit {
     /// Adds the entities in some RON, with their middle at a point or else where they were. If it holds
     /// components instead, it lays them over the selection's.
     Paste(String, Option<Vec2>),
-    /// Copies the selection where it is, and selects the copies.
-    Duplicate,
+    /// Copies the selection, this far from where it is in the world, and selects the copies.
+    Duplicate(Vec2),
     /// Puts the selection under another parent, where it is in the world.
     Reparent {
         /// The parent. With none they become roots.
@@ -131,7 +131,7 @@ impl Edit {
             Self::Delete => "delete",
             Self::Cut => "cut",
             Self::Paste(..) => "paste",
-            Self::Duplicate => "duplicate",
+            Self::Duplicate(_) => "duplicate",
             Self::Reparent { .. } => "rearrange",
             Self::Group => "group",
             Self::Transform(_, Motion::Move(_)) => "move",
@@ -157,7 +157,7 @@ impl Editor {
             Edit::Delete => self.delete(),
             Edit::Cut => self.cut(),
             Edit::Paste(text, at) => self.paste(&text, at),
-            Edit::Duplicate => self.duplicate(),
+            Edit::Duplicate(by) => self.duplicate(by),
             Edit::Reparent { parent, before } => self.reparent(parent.as_ref(), before.as_ref()),
             Edit::Group => self.group_as("group"),
             Edit::Transform(movers, motion) => self.transform(&movers, motion),

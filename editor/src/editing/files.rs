@@ -135,9 +135,7 @@ impl Editor {
     /// Checks that a new file can have this name.
     pub(super) fn vacant(&self, file: &FileName) -> Result<(), Refusal> {
         file.validate()?;
-        let is_unfit = |c: char| c.is_control() || "<>\"|?*".contains(c);
-        let is_odd = |part: &str| part.starts_with(['.', ' ']) || part.ends_with(['.', ' ']);
-        if file.name().contains(is_unfit) || file.name().split('/').any(is_odd) {
+        if !file.name().split('/').all(disk::is_portable) {
             return Err(Refusal::because(format!(
                 "\"{}\" cannot be a file's name on every system",
                 file.name()
@@ -180,7 +178,21 @@ impl Editor {
 
     pub(super) fn delete_file(&mut self, file: FileName) -> Result<(), Refusal> {
         file.validate()?;
-        self.put(file.into(), Content::Absent)
+        self.take_away(file.into()).map(drop)
+    }
+
+    /// Deletes a file as part of the edit under way. What a linked folder holds is not the project's to delete.
+    pub(super) fn take_away(&mut self, file: ProjectFile) -> Result<Content, Refusal> {
+        let path = file.place(&self.folder);
+        if let Some(link) =
+            disk::folders_of(&path, file.top(&self.folder)).find(|folder| folder.is_symlink())
+        {
+            return Err(Refusal::because(format!(
+                "{} is a link to another folder, whose files are not moved or deleted from here",
+                link.display()
+            )));
+        }
+        Ok(std::mem::replace(self.content_mut(file)?, Content::Absent))
     }
 
     /// Copies a file from anywhere into a folder of the project. Under a name that is taken it gets a

@@ -20,8 +20,10 @@ mod open_file;
 mod outside;
 mod overrides;
 mod prefabs;
+mod redirect;
 mod references;
 mod refusal;
+mod remap;
 mod renames;
 mod saving;
 mod scenery;
@@ -30,7 +32,7 @@ mod unpack;
 mod unsaved;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -53,7 +55,7 @@ pub use self::new_entity::NewEntity;
 use self::open_file::OpenFile;
 pub use self::open_file::Standing;
 pub use self::overrides::Overrides;
-pub use self::references::Usage;
+pub use self::references::{Usage, Usages};
 pub use self::refusal::Refusal;
 pub use self::renames::Subject;
 use self::scenery::Scenery;
@@ -85,8 +87,8 @@ pub struct Editor {
     history: History,
     /// What the edit under way has replaced so far.
     originals: BTreeMap<ProjectFile, Content>,
-    /// Whether some unsaved edit spans files, which must then be saved together.
-    is_entangled: bool,
+    /// The files that steps since the last save have changed together, which must be saved together.
+    tied: BTreeSet<ProjectFile>,
     /// What was last cut, until it is pasted.
     cut: Option<String>,
     scenery: Scenery,
@@ -123,7 +125,7 @@ impl Editor {
             selection: Arc::default(),
             history: History::default(),
             originals: BTreeMap::new(),
-            is_entangled: false,
+            tied: BTreeSet::new(),
             cut: None,
             changes: Vec::new(),
             revision: 0,

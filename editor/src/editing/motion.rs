@@ -79,7 +79,7 @@ impl Side {
 }
 
 impl Mover {
-    fn after(&self, motion: Motion) -> Placement {
+    pub(super) fn after(&self, motion: Motion) -> Placement {
         let (mut new, origin) = (self.start, self.space.transform_point2(self.start.position));
         let by = match motion {
             Motion::Move(by) => by,
@@ -168,7 +168,7 @@ impl Editor {
         )
     }
 
-    fn mover(&self, key: Key) -> Mover {
+    pub(super) fn mover(&self, key: Key) -> Mover {
         let view = self.view();
         Mover {
             id: view[key].id.clone(),

@@ -3,7 +3,8 @@
 use segue_format::{Authored, EntityId, FileName, Value};
 use smol_str::SmolStr;
 
-use super::references::{Remap, first_part};
+use super::references::first_part;
+use super::remap::Remap;
 use super::unpack::overlay;
 use super::{Editor, Refusal};
 
@@ -84,6 +85,28 @@ impl Editor {
         Some((instance, FileName::Prefab(prefab)))
     }
 
+    /// The targets of an instance's overrides that its prefab does not have.
+    pub fn orphans<'a>(
+        &self,
+        id: &EntityId,
+        instance: &'a Authored,
+    ) -> impl Iterator<Item = &'a str> {
+        let targets = instance.each_override().map(|(target, _)| target);
+        let missing = Vec::from_iter(
+            targets.filter(|&target| self.view().key(&id.join(&target.into())).is_none()),
+        );
+        // One that is left out is missing from the view too.
+        let draft = instance
+            .prefab()
+            .filter(|_| !missing.is_empty())
+            .and_then(|prefab| self.drafter().file(&FileName::Prefab(prefab)).ok());
+        missing.into_iter().filter(move |target| {
+            draft
+                .as_ref()
+                .is_some_and(|draft| !draft.resolved().nodes().contains_key(*target))
+        })
+    }
+
     pub(super) fn revert_overrides(
         &mut self,
         id: &EntityId,
@@ -112,28 +135,27 @@ impl Editor {
     ) -> Result<(), Refusal> {
         let (instance, file, mut taken) = self.take_overrides(id, which)?;
         let mut prefab = self.document_of(&file)?;
-        let to_local = Remap([(instance, EntityId::ROOT)].into_iter().collect());
-        to_local.apply(
-            &mut taken,
-            self.current.as_ref().map_or("", FileName::name),
-            &self.schema,
-        );
         let draft = self
             .drafter()
             .file(&file)
             .map_err(|failure| Refusal::because(failure.to_string()))?;
-        let (resolved, local) = (
-            draft.resolved(),
-            to_local.of(id).unwrap_or_else(|| id.clone()),
+        let (resolved, to_local) = (draft.resolved(), Remap::single(instance, EntityId::ROOT));
+        let (local, has) = (to_local.of(id).unwrap_or_else(|| id.clone()), |id: &str| {
+            resolved.nodes().contains_key(id)
+        });
+        let inner = Vec::from_iter(
+            taken
+                .each_override()
+                .map(|(target, change)| (local.join(&target.into()), change)),
         );
-        let inner = taken
-            .each_override()
-            .map(|(target, change)| (local.join(&target.into()), change));
-        let (known, orphans): (Vec<_>, Vec<_>) = [(local.clone(), taken.clone())]
+        taken.set("overrides", None);
+        let (known, orphans): (Vec<_>, Vec<_>) = [(local, taken)]
             .into_iter()
             .chain(inner)
-            .partition(|(target, _)| resolved.nodes().contains_key(target));
-        for (target, change) in known {
+            .partition(|(target, _)| has(target));
+        let home = self.current.as_ref().map_or("", FileName::name);
+        for (target, mut change) in known {
+            to_local.localize(&mut change, home, &self.schema, has)?;
             let (index, _, node) = resolved.nodes().get_full(&target).expect("it is known");
             if change.get("removed") == Some(&Value::Bool(true)) {
                 let doomed = resolved

@@ -4,7 +4,8 @@ use segue_format::{Authored, Document, EntityId, FileName, PrefabName, Value};
 
 use super::copies::{Lifted, blank};
 use super::new_entity::at;
-use super::references::Remap;
+use super::redirect::Redirect;
+use super::remap::Remap;
 use super::{Content, Editor, Key, Refusal};
 
 impl Editor {
@@ -22,19 +23,38 @@ impl Editor {
         self.touch(&home.clone().into(), None);
         let top = self.tops()[0];
         let (id, lifted) = (self.view()[top].id.clone(), self.lift(&[top])?);
-        let (prefab, mut instance) = self.split_off(&lifted, top, &file)?;
-        instance.set("prefab", Some((*name).into()));
-
         let children = Vec::from_iter(lifted.ids.iter().filter(|child| **child != id));
-        let remap = Remap(
+        // If it is an instance already, its base may have a part with a child's id.
+        let local = |child: &EntityId| match self.view().key(&id.join(child)) {
+            Some(_) => self.fresh_id(child),
+            None => child.clone(),
+        };
+        let mut locals = Remap(
             children
                 .iter()
-                .map(|&child| (child.clone(), id.join(child)))
+                .map(|&child| (child.clone(), local(child)))
                 .collect(),
         );
+        let remap = &Remap(
+            locals
+                .0
+                .iter()
+                .map(|(child, local)| (child.clone(), id.join(local)))
+                .collect(),
+        );
+        locals.0.insert(id.clone(), EntityId::ROOT);
 
-        self.rewrite(|editor, documents| documents.redirect(&editor.schema, &[home], &remap))?;
+        let (prefab, mut instance) = self.split_off(&lifted, top, &file, locals)?;
+        instance.set("prefab", Some((*name).into()));
         self.put(file.into(), Content::Text(prefab))?;
+        self.rewrite(|editor, documents| {
+            Redirect {
+                documents,
+                homes: &[home],
+                remap,
+            }
+            .run(&editor.schema)
+        })?;
         let document = self.current_mut()?;
         children
             .into_iter()
@@ -49,6 +69,7 @@ impl Editor {
         lifted: &Lifted,
         top: Key,
         file: &FileName,
+        mut locals: Remap,
     ) -> Result<(Document, Authored), Refusal> {
         let (node, home) = (
             &self.view()[top],
@@ -68,8 +89,8 @@ impl Editor {
             root.set(field, None);
         }
         instance.set_component(at(node.placement().position));
-        let mut remap = Remap([(node.id.clone(), EntityId::ROOT)].into_iter().collect());
-        remap.apply(&mut root, home, &self.schema);
+        let base_has = |id: &str| self.view().key(&node.id.join(&id.into())).is_some();
+        locals.localize(&mut root, home, &self.schema, base_has)?;
         if let Some(mut transform) = root.component("Transform").cloned() {
             transform.remove_field("position");
             if transform.fields().is_empty() {
@@ -80,17 +101,17 @@ impl Editor {
         }
         prefab.edit(&EntityId::ROOT, |entity| *entity = root)?;
         for id in lifted.ids.iter().filter(|id| **id != node.id) {
-            prefab.insert_copy(id.clone(), (&lifted.document, id), None)?;
+            let (local, mut entity) = (locals.0[id].clone(), lifted.document.authored(id)?);
             // In a scene "." is the entity itself, and in a prefab the root.
-            let itself = matches!(self.current, Some(FileName::Scene(_)))
-                .then(|| (EntityId::ROOT, id.clone()));
-            remap.0.extend(itself);
-            prefab.edit(id, |entity| {
-                if entity.get("parent").and_then(Value::as_str) == Some(&node.id) {
-                    entity.set("parent", None);
-                }
-                remap.apply(entity, home, &self.schema);
-            })?;
+            if matches!(self.current, Some(FileName::Scene(_))) {
+                locals.0.insert(EntityId::ROOT, local.clone());
+            }
+            if entity.get("parent").and_then(Value::as_str) == Some(&node.id) {
+                entity.set("parent", None);
+            }
+            locals.localize(&mut entity, home, &self.schema, base_has)?;
+            prefab.insert_copy(local.clone(), (&lifted.document, id), None)?;
+            prefab.edit(&local, |copy| *copy = entity)?;
         }
         Ok((prefab, instance))
     }

@@ -1,10 +1,9 @@
 //! Goes through every reference in the project, to change them or to list them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
 use segue_format::schema::Reference;
-use segue_format::{Address, Authored, Document, EntityId, FileName, Schema, limits};
+use segue_format::{Document, EntityId, FileName, Schema, limits};
 
 use super::{Content, Editor, ProjectFile, Refusal};
 
@@ -17,6 +16,23 @@ pub struct Usage {
     pub entity: Option<EntityId>,
 }
 
+/// The places that refer to something.
+#[derive(Clone, Debug, Default)]
+pub struct Usages {
+    /// Those that do for certain, and follow a rename.
+    pub certain: Vec<Usage>,
+    /// Those that may, or may mean something else. A rename leaves them as they are.
+    pub doubtful: Vec<Usage>,
+}
+
+/// What a reference has been found to be.
+#[derive(PartialEq)]
+pub(super) enum Finding {
+    /// Changed, or of no concern.
+    Settled,
+    Doubtful,
+}
+
 /// Every text file of a project, as it was at one moment.
 pub(super) struct Documents {
     texts: BTreeMap<ProjectFile, Content>,
@@ -27,45 +43,15 @@ pub(super) struct Documents {
 #[derive(Default)]
 pub(super) struct Rewritten {
     pub documents: Vec<(ProjectFile, Document)>,
-    pub usages: Vec<Usage>,
-}
-
-/// New ids for some entities. What is inside one of them follows it.
-#[derive(Default)]
-pub(super) struct Remap(pub HashMap<EntityId, EntityId>);
-
-impl Remap {
-    pub fn of(&self, id: &str) -> Option<EntityId> {
-        let mut ends = id
-            .match_indices('/')
-            .map(|(end, _)| end)
-            .chain([id.len()])
-            .rev();
-        ends.find_map(|end| {
-            let new = self.0.get(&id[..end])?;
-            Some(
-                id.get(end + 1..)
-                    .map_or_else(|| new.clone(), |inner| new.join(&inner.into())),
-            )
-        })
-    }
-
-    /// Applies it to what an entity's addresses and `parent` say of its own file, which is called `home`.
-    pub fn apply(&self, entity: &mut Authored, home: &str, schema: &Schema) {
-        schema.in_entity(entity.as_value_mut(), &mut |reference| {
-            if let Reference::Address(text, None) = reference
-                && let address = Address::from(text.as_str())
-                && address.scene.is_none_or(|scene| *scene == *home)
-                && let Some(id) = self.of(&address.id)
-            {
-                *text = id.to_string();
-            }
-        });
-    }
+    pub usages: Usages,
 }
 
 impl Editor {
     pub(super) fn documents(&self) -> Result<Documents, Refusal> {
+        self.unsaved
+            .files()
+            .schema()
+            .map_err(Refusal::CannotFollow)?;
         let files = self
             .project_files()
             .into_iter()
@@ -131,7 +117,7 @@ impl Documents {
         &self,
         schema: &Schema,
         needles: &[&str],
-        mut change: impl FnMut(&Usage, Reference),
+        mut change: impl FnMut(&Usage, Reference) -> Finding,
     ) -> Result<Rewritten, Refusal> {
         // An escape could spell anything, and past a few needles reading all is quicker.
         let matters = |text: &str| {
@@ -140,10 +126,12 @@ impl Documents {
                 || needles.iter().any(|needle| text.contains(needle))
         };
         let (mut rewritten, root_id) = (Rewritten::default(), EntityId::ROOT);
-        for (file, content) in self.texts.iter().filter(|(file, _)| !file.is_schema()) {
+        for (file, content) in &self.texts {
             let old = match content {
                 Content::Text(document) => document,
-                Content::Unreadable(bytes, problem) if matters(&String::from_utf8_lossy(bytes)) => {
+                Content::Unreadable(bytes, problem)
+                    if str::from_utf8(bytes).ok().is_none_or(matters) =>
+                {
                     return Err(Refusal::CannotFollow(problem.clone()));
                 }
                 _ => continue,
@@ -163,11 +151,20 @@ impl Documents {
                     file: file.clone(),
                     entity: entity.cloned(),
                 };
-                if self.visit(&mut new, &usage, schema, &mut |reference| {
-                    change(&usage, reference)
-                })? {
-                    rewritten.usages.push(usage);
+                let mut is_doubtful = false;
+                let has_changed = self.visit(&mut new, &usage, schema, &mut |reference| {
+                    is_doubtful |= change(&usage, reference) == Finding::Doubtful
+                })?;
+                // The game's defaults are in its Rust, and its schema only reports them.
+                if has_changed && *file == ProjectFile::SCHEMA {
+                    (new, is_doubtful) = (old.clone(), true);
+                } else if has_changed {
+                    rewritten.usages.certain.push(usage.clone());
                 }
+                rewritten
+                    .usages
+                    .doubtful
+                    .extend(is_doubtful.then_some(usage));
             }
             rewritten
                 .documents
@@ -190,6 +187,7 @@ impl Documents {
             match (&at.entity, at.file.has_entities()) {
                 (Some(_), _) => schema.in_entity(value, visit),
                 (None, true) => schema.in_header(value, visit),
+                (None, false) if at.file.is_schema() => schema.in_defaults(value, visit),
                 // The project file has a `start` as a script does, and no steps.
                 (None, false) => schema.in_script(value, &self.start, visit),
             }
@@ -200,88 +198,6 @@ impl Documents {
             None => document.edit_header(walk)?,
         }
         Ok(has_changed)
-    }
-
-    /// Has all that refers to entities which one of the `homes` writes follow `remap`.
-    pub fn redirect(
-        &self,
-        schema: &Schema,
-        homes: &[FileName],
-        remap: &Remap,
-    ) -> Result<Rewritten, Refusal> {
-        let needles = Vec::from_iter(remap.0.keys().filter_map(|id| id.rsplit('/').next()));
-        let follow = |file: &FileName, id: &str| self.follow(file, id, homes, remap);
-        self.rewrite(schema, &needles, |at, reference| match reference {
-            Reference::Override(target) => {
-                let prefab = at
-                    .file
-                    .name()
-                    .zip(at.entity.as_ref())
-                    .and_then(|(file, id)| self.prefab_of(file, id));
-                prefab
-                    .and_then(|prefab| follow(&prefab, target))
-                    .into_iter()
-                    .for_each(|new| *target = new.to_string());
-            }
-            Reference::Address(text, scene) => {
-                let Address { scene: written, id } = text.as_str().into();
-                let named = written
-                    .as_deref()
-                    .or(scene)
-                    .map(|scene| FileName::Scene(scene.into()));
-                let near = named
-                    .as_ref()
-                    .or(at.file.name())
-                    .filter(|file| self.writer(file, first_part(&id)).is_some());
-                let new = match near {
-                    Some(file) => follow(file, &id),
-                    None if written.is_some() => None,
-                    // It means an entity that comes from another scene. It follows if all that it could mean do.
-                    None => {
-                        let scenes = self.named().filter(|(file, scene)| {
-                            matches!(file, FileName::Scene(_)) && scene.contains(first_part(&id))
-                        });
-                        scenes
-                            .map(|(file, _)| follow(file, &id))
-                            .reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))
-                            .flatten()
-                    }
-                };
-                new.into_iter().for_each(|id| {
-                    *text = Address {
-                        scene: written.clone(),
-                        id,
-                    }
-                    .to_string()
-                });
-            }
-            _ => {}
-        })
-    }
-
-    /// What an id in `file` becomes, going down through its instances to a part that one of the `homes` writes.
-    fn follow(
-        &self,
-        file: &FileName,
-        id: &str,
-        homes: &[FileName],
-        remap: &Remap,
-    ) -> Option<EntityId> {
-        let part = first_part(id);
-        let writer = self.writer(file, part)?;
-        let inner = || {
-            Some(EntityId::from(part).join(&self.follow(
-                &self.prefab_of(&writer, &part.into())?,
-                id.get(part.len() + 1..)?,
-                homes,
-                remap,
-            )?))
-        };
-        homes
-            .contains(&writer)
-            .then(|| remap.of(id))
-            .flatten()
-            .or_else(inner)
     }
 
     /// The file that writes this id of `file`: itself, or a prefab that it is a variant of.
@@ -300,10 +216,24 @@ impl Documents {
         std::iter::successors(Some(file.clone()), base).take(limits::PREFAB_DEPTH)
     }
 
-    fn prefab_of(&self, file: &FileName, id: &EntityId) -> Option<FileName> {
+    pub fn prefab_of(&self, file: &FileName, id: &EntityId) -> Option<FileName> {
         Some(FileName::Prefab(
             self.get(file)?.authored(id).ok()?.prefab()?,
         ))
+    }
+
+    /// Whether a file is this one, or has an instance of it however deep.
+    pub fn holds(&self, file: &FileName, other: &FileName) -> bool {
+        let (mut found, mut open) = (BTreeSet::from([file.clone()]), vec![file.clone()]);
+        while let Some(file) = open.pop() {
+            let entities = self.get(&file).into_iter().flat_map(Document::entities);
+            let instances = entities.filter(|(_, text)| text.contains("prefab"));
+            let prefabs = instances
+                .filter_map(|(id, _)| self.prefab_of(&file, id))
+                .chain(self.bases(&file));
+            open.extend(prefabs.filter(|prefab| found.insert(prefab.clone())));
+        }
+        found.contains(other)
     }
 
     /// Whether a scene's entity outlives it, by its own flag, its prefab's or an ancestor's.

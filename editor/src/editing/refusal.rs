@@ -31,6 +31,16 @@ pub enum Refusal {
     /// A prefab says where the entity stands.
     #[error("\"{0}\" is part of a prefab; change it there, or unpack the instance first")]
     InPrefab(EntityId),
+    /// An address would come to mean an entity of this file instead.
+    #[error(
+        "a reference to \"{0}\" would come to mean the entity of that id in {1}; change one of the two ids first"
+    )]
+    Captured(String, String),
+    /// The file can only be saved, or left, together with others.
+    #[error(
+        "{0} was changed in one step with other files, and none of them is saved; save or undo that first"
+    )]
+    Tied(ProjectFile),
     /// A file that has to follow a rename cannot.
     #[error("{0}\nThat file may hold a reference that has to follow, so mend it first")]
     CannotFollow(Problem),

@@ -4,8 +4,10 @@ use segue_format::schema::{Meaning, Reference};
 use segue_format::{Cause, EntityId, FileName, Noun, Rename, Schema, Value};
 use smol_str::SmolStr;
 
-use super::references::{Documents, Remap, Rewritten};
-use super::{Content, Editor, ProjectFile, Refusal, Usage};
+use super::redirect::Redirect;
+use super::references::{Documents, Finding, Rewritten};
+use super::remap::Remap;
+use super::{Editor, ProjectFile, Refusal, Usages};
 
 /// Something that has a name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +64,7 @@ impl Subject {
 
 impl Editor {
     /// Every place that refers to something.
-    pub fn usages(&self, subject: &Subject) -> Result<Vec<Usage>, Refusal> {
+    pub fn usages(&self, subject: &Subject) -> Result<Usages, Refusal> {
         Ok(self
             .references_following(&self.documents()?, subject, "\0")?
             .usages)
@@ -75,22 +77,6 @@ impl Editor {
             .filter(|file| follow_file(&rename, file) != **file)
             .cloned()
             .collect()
-    }
-
-    /// The places that hold its name in a string of no known type, which a rename leaves as it is.
-    pub fn doubtful_usages(&self, subject: &Subject) -> Result<Vec<Usage>, Refusal> {
-        let name = subject.name();
-        let marked =
-            self.documents()?
-                .rewrite(&self.schema, &[name], |_, reference| match reference {
-                    Reference::Untyped(text)
-                        if text == name || text.contains(&format!("\"{name}\"")) =>
-                    {
-                        text.push('\0')
-                    }
-                    _ => {}
-                });
-        Ok(marked?.usages)
     }
 
     pub(super) fn rename(&mut self, subject: &Subject, to: &str) -> Result<(), Refusal> {
@@ -138,14 +124,20 @@ impl Editor {
         to: &str,
     ) -> Result<Rewritten, Refusal> {
         if let Subject::Entity(file, id) = subject {
-            let remap = Remap([(id.clone(), to.into())].into_iter().collect());
-            return documents.redirect(&self.schema, &homes(documents, file, id), &remap);
+            let (homes, remap) = (
+                &homes(documents, file, id),
+                &Remap::single(id.clone(), to.into()),
+            );
+            return Redirect {
+                documents,
+                homes,
+                remap,
+            }
+            .run(&self.schema);
         }
         let rename = subject.entry(to);
-        documents.rewrite(
-            &self.schema,
-            &[subject.name()],
-            |_, reference| match reference {
+        documents.rewrite(&self.schema, &[subject.name()], |_, reference| {
+            match reference {
                 Reference::Text(meaning, text) => rename.text("", meaning, text),
                 Reference::Address(text, _) => rename.text("", Meaning::Address, text),
                 Reference::Component(component) => rename.component(component),
@@ -166,9 +158,13 @@ impl Editor {
                     )
                     .path()
                 }
+                Reference::Untyped(text) if could_follow(&rename, text) => {
+                    return Finding::Doubtful;
+                }
                 Reference::Override(_) | Reference::Untyped(_) => {}
-            },
-        )
+            }
+            Finding::Settled
+        })
     }
 
     /// The files that get another name, each with that name.
@@ -209,7 +205,7 @@ impl Editor {
     }
 
     fn move_file(&mut self, from: ProjectFile, to: ProjectFile) -> Result<(), Refusal> {
-        let content = std::mem::replace(self.content_mut(from.clone())?, Content::Absent);
+        let content = self.take_away(from.clone())?;
         match from.name().zip(to.name()) {
             Some((from, to)) => {
                 self.vacant(to)?;
@@ -248,6 +244,7 @@ impl Editor {
                 !self
                     .references_following(documents, subject, "\0")?
                     .usages
+                    .certain
                     .is_empty(),
             )
         };
@@ -301,7 +298,7 @@ impl Editor {
     fn rename_id(&mut self, file: &FileName, old: &EntityId, new: EntityId) -> Result<(), Refusal> {
         self.document_mut(file.clone())?.rename(old, new.clone())?;
         if self.current.as_ref() == Some(file) {
-            let remap = Remap([(old.clone(), new)].into_iter().collect());
+            let remap = Remap::single(old.clone(), new);
             self.select(Vec::from_iter(
                 self.selection
                     .iter()
@@ -330,10 +327,10 @@ impl Editor {
             .collect::<Vec<_>>()
         {
             self.document_mut(file)?.edit_header(|header| {
-                for record in items_of(header, "components") {
+                for record in header.each_item_of("components") {
                     match subject {
                         Subject::Field(component, _) if is_called(record, component) => {
-                            items_of(record, "fields").for_each(rename)
+                            record.each_item_of("fields").for_each(rename)
                         }
                         Subject::Field(..) => {}
                         _ => rename(record),
@@ -343,13 +340,6 @@ impl Editor {
         }
         Ok(())
     }
-}
-
-fn items_of<'a>(value: &'a mut Value, field: &'a str) -> impl Iterator<Item = &'a mut Value> {
-    value
-        .each_field()
-        .filter(move |(name, _)| *name == field)
-        .flat_map(|(_, list)| list.each_item())
 }
 
 fn describes(schema: &Schema, subject: &Subject) -> bool {
@@ -374,6 +364,24 @@ fn homes(documents: &Documents, file: &FileName, id: &EntityId) -> Vec<FileName>
             .collect(),
         false => vec![file.clone()],
     }
+}
+
+/// Whether the rename would change some text, or a string that it quotes, under any meaning.
+fn could_follow(rename: &Rename, text: &str) -> bool {
+    let changes = |old: &str| {
+        let mut new = old.to_owned();
+        for meaning in [
+            Meaning::Scene,
+            Meaning::Prefab,
+            Meaning::Asset,
+            Meaning::Address,
+        ] {
+            rename.text("", meaning, &mut new);
+        }
+        rename.component_name(&mut new);
+        new != old
+    };
+    text.split('"').any(changes)
 }
 
 fn follow_file(rename: &Rename, file: &FileName) -> FileName {

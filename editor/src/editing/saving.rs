@@ -11,16 +11,21 @@ use crate::disk;
 impl Editor {
     /// One file that cannot be saved does not keep the others from it, unless an edit spans them.
     pub(super) fn save_all(&mut self) -> Result<(), Refusal> {
-        let files = Vec::from_iter(self.unsaved_files().cloned());
-        if !self.is_entangled {
-            return files
-                .chunks(1)
-                .map(|file| self.save_together(file))
-                .fold(Ok(()), Result::and);
-        }
-        self.save_together(&files)?;
-        self.is_entangled = false;
-        Ok(())
+        let (tied, free): (Vec<_>, Vec<_>) = self
+            .unsaved_files()
+            .cloned()
+            .partition(|file| self.tied.contains(file));
+        let together = self.save_together(&tied).map(|()| self.tied.clear());
+        free.chunks(1)
+            .map(|file| self.save_together(file))
+            .fold(together, Result::and)
+    }
+
+    /// Whether a step, such as a rename, has changed a file together with another that is still unsaved.
+    pub fn is_tied(&self, file: &FileName) -> bool {
+        let is_another =
+            |other: &ProjectFile| other.name() != Some(file) && self.tied.contains(other);
+        self.tied.contains(&file.clone().into()) && self.unsaved_files().any(is_another)
     }
 
     /// Saves all of these, or leaves the disk as it was.
@@ -58,14 +63,7 @@ impl Editor {
     }
 
     fn write(&self, file: &ProjectFile, bytes: Option<&Bytes>) -> io::Result<()> {
-        let (path, top) = (
-            file.place(&self.folder),
-            if file.is_asset() {
-                self.folder.assets()
-            } else {
-                self.folder.root()
-            },
-        );
+        let (path, top) = (file.place(&self.folder), file.top(&self.folder));
         bytes.map_or_else(
             || disk::remove(&path, top),
             |bytes| disk::write(&path, bytes),
@@ -95,6 +93,8 @@ impl Editor {
         name.validate()?;
         if old == new {
             return self.save_all();
+        } else if self.is_tied(&current) {
+            return Err(Refusal::Tied(old));
         } else if self.unsaved_files().any(|unsaved| *unsaved == new) {
             return Err(Refusal::HasEdits(new));
         } else if !self.exists(&name) {

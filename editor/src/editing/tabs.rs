@@ -40,6 +40,9 @@ impl Editor {
     }
 
     pub(super) fn discard(&mut self, file: FileName) -> Result<(), Refusal> {
+        if self.is_tied(&file) {
+            return Err(Refusal::Tied(file.into()));
+        }
         self.close_tab(&file);
         let file = file.into();
         self.keep_mine(&file)?;

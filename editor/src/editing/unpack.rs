@@ -3,7 +3,9 @@
 use segue_format::{Authored, Document, EntityId, FileName, PrefabName, Value};
 
 use super::new_entity::fresh_id;
-use super::references::{Remap, first_part};
+use super::redirect::Redirect;
+use super::references::first_part;
+use super::remap::Remap;
 use super::{Editor, Refusal};
 
 impl Editor {
@@ -23,50 +25,50 @@ impl Editor {
                 .filter(|&key| !view[key].id.is_root()),
         );
         self.require_own(&own)?;
-        let home = [self.current.clone().ok_or(Refusal::NothingOpen)?];
-        let (mut document, mut all) = (self.current_mut()?.clone(), Remap::default());
-        let ids = Vec::from_iter(instances.into_iter().map(|key| self.view()[key].id.clone()));
-        let remaps = ids
-            .iter()
-            .map(|id| self.unpacked_ids(&document, id))
-            .collect::<Result<Vec<_>, _>>()?;
-        all.0.extend(
-            remaps
-                .iter()
-                .flat_map(|remap| remap.0.clone())
-                .filter(|(old, new)| old != new),
-        );
-        self.rewrite(|editor, documents| documents.redirect(&editor.schema, &home, &all))?;
+        let homes = &[self.current.clone().ok_or(Refusal::NothingOpen)?];
+        let ids = Vec::from_iter(instances.into_iter().map(|key| view[key].id.clone()));
+        let mut document = self.current_mut()?.clone();
+        for id in &ids {
+            if let Some(target) = self.orphans(id, &document.authored(id)?).next() {
+                return Err(Refusal::because(format!(
+                    "\"{id}\" overrides \"{target}\", which its prefab does not have; unpacking would lose that, so drop it in the inspector first"
+                )));
+            }
+        }
+        let remap = &self.unpacked_ids(&document, &ids)?;
+        self.rewrite(|editor, documents| {
+            Redirect {
+                documents,
+                homes,
+                remap,
+            }
+            .run(&editor.schema)
+        })?;
         document = self.current_mut()?.clone();
         ids.iter()
-            .zip(&remaps)
-            .try_for_each(|(id, remap)| self.unpack(&mut document, id, remap))?;
+            .try_for_each(|id| self.unpack(&mut document, id, remap))?;
         *self.current_mut()? = document;
         Ok(())
     }
 
-    /// A new id for each entity that an instance's prefab writes. A variant's own root passes on the ids
+    /// A new id for each entity that the instances' prefabs write. A variant's own root passes on the ids
     /// that it has.
     pub(super) fn unpacked_ids(
         &self,
         document: &Document,
-        instance: &EntityId,
+        instances: &[EntityId],
     ) -> Result<Remap, Refusal> {
-        let (_, prefab) = self.prefab_of(document, instance)?;
-        let is_taken = |id: &str| document.contains(id) || self.view().key(id).is_some();
-        let new = |local: &EntityId| {
-            if instance.is_root() {
-                local.clone()
-            } else {
-                fresh_id(local, is_taken)
+        let (mut remap, mut given) = (Remap::default(), foldhash::HashSet::default());
+        for instance in instances.iter().filter(|instance| !instance.is_root()) {
+            for (local, _) in self.prefab_of(document, instance)?.1.entities() {
+                let new = fresh_id(local, |id| {
+                    given.contains(id) || document.contains(id) || self.view().key(id).is_some()
+                });
+                given.insert(new.clone());
+                remap.0.insert(instance.join(local), new);
             }
-        };
-        Ok(Remap(
-            prefab
-                .entities()
-                .map(|(local, _)| (instance.join(local), new(local)))
-                .collect(),
-        ))
+        }
+        Ok(remap)
     }
 
     fn prefab_of(
@@ -128,8 +130,10 @@ impl Editor {
                 .is_some_and(|index| !is_gone[index])
         }) {
             let (id, mut entity) = (locals.0[local].clone(), unpacked(local)?);
-            for (field, default) in [("parent", instance), ("name", local)]
+            let name = Some(("name", local)).filter(|_| !self.is_named_by_prefab(&entity));
+            for (field, default) in [("parent", instance)]
                 .into_iter()
+                .chain(name)
                 .filter(|(_, default)| !default.is_root() && **default != id)
             {
                 entity.set(

@@ -104,6 +104,10 @@ pub fn card(ctx: &egui::Context) -> Frame {
 
 pub fn install(ctx: &egui::Context) {
     egui_material_icons::initialize(ctx);
+    // Or a search field would keep the keys through a drag out of its list.
+    ctx.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     for theme in [Theme::Dark, Theme::Light] {
         ctx.style_mut_of(theme, |style| dress(style, palette(theme)));
     }
@@ -151,4 +155,6 @@ fn dress(style: &mut egui::Style, colors: &Palette) {
         (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, text);
         (state.corner_radius, state.expansion) = (CornerRadius::same(4), 0.0);
     }
+    // An empty checkbox has nothing else to show it.
+    widgets.inactive.bg_fill = colors.hovered;
 }

@@ -242,6 +242,7 @@ pub(super) fn rows(
     let list = ui.available_rect_before_wrap();
     egui::ScrollArea::vertical()
         .auto_shrink(false)
+        .min_scrolled_height(0.0)
         .show_rows(ui, theme::ROW, count, |ui, rows| {
             if let Some(wanted) = wanted {
                 let top = ui.cursor().top() + (wanted as f32 - rows.start as f32) * theme::ROW;

@@ -1,5 +1,6 @@
 //! A copy has new ids. References among the copies follow them, and others stay.
 
+use bevy_math::Vec2;
 use segue_editor::editing::{Command, Edit};
 use segue_format::FileName;
 
@@ -34,18 +35,18 @@ fn a_duplicate_stays_beside_its_original_with_its_comments() {
     let project = Project::with(PAIR);
     let mut session = project.edit("a");
     session.select(&["lever"]);
-    session.run(Edit::Duplicate);
+    session.run(Edit::Duplicate(Vec2::ZERO));
     let lever = selected(&session).remove(0);
     let gate = child_of(&session, &lever);
     assert!(lever.starts_with("lever-") && gate.starts_with("gate-"));
     assert_eq!(
-        session.entry(&lever),
+        session.entry(&lever).replace("name: \"lever\", ", ""),
         session
             .entry("lever")
             .replace("\"gate\"", &format!("\"{gate}\""))
     );
     assert_eq!(session.text().matches("/* pull */").count(), 2);
-    session.run(Edit::Duplicate);
+    session.run(Edit::Duplicate(Vec2::ZERO));
     assert_eq!(
         selected(&session)[0].len(),
         lever.len(),
@@ -72,7 +73,7 @@ fn a_paste_keeps_the_place_in_the_world_and_the_id_of_a_kept_entity() {
         hero == "hero"
             && session
                 .entry(lever)
-                .starts_with("(components: [Transform(position: (105, 0))")
+                .starts_with(r#"(name: "lever", components: [Transform(position: (105, 0))"#)
     );
     assert_eq!(
         session.text().matches('\n').count(),
@@ -105,7 +106,7 @@ fn lines_from_a_text_editor_and_components_can_be_pasted_and_other_text_is_refus
     session.run(Edit::Paste("Walker(speed: 3), Traveler".into(), None));
     assert_eq!(
         session.entry(&selected(&session)[0]),
-        "(components: [Walker(speed: 3), Traveler])"
+        r#"(name: "well", components: [Walker(speed: 3), Traveler])"#
     );
     for (text, reason) in [
         ("hello", "the clipboard holds no entities or components"),
@@ -124,7 +125,7 @@ fn lines_from_a_text_editor_and_components_can_be_pasted_and_other_text_is_refus
 fn a_part_of_an_instance_is_copied_as_it_is_seen() {
     let (_project, mut session) = armoury();
     session.select(&["captain/sword/gem"]);
-    session.run(Edit::Duplicate);
+    session.run(Edit::Duplicate(Vec2::ZERO));
     let entry = session.entry(&selected(&session)[0]);
     assert_eq!(
         entry,

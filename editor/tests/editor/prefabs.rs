@@ -178,3 +178,69 @@ fn reverting_all_leaves_the_place_and_what_is_part_of_a_prefab_cannot_be_rearran
             .starts_with("\"captain/sword\" is part of a prefab")
     );
 }
+
+#[test]
+fn a_copy_of_a_part_still_refers_to_the_parts_beside_it() {
+    let (project, mut session) = armoury();
+    session.select(&["captain/shield"]);
+    session.run(Edit::Duplicate(bevy_math::Vec2::X));
+    let copy = session.entry(&session.0.selection()[0]);
+    assert!(
+        copy.contains(r#"[Destroy("captain"), Destroy("captain/sword")]"#),
+        "{copy}"
+    );
+    assert_sound(&project, &mut session);
+}
+
+#[test]
+fn a_door_that_moves_into_a_prefab_still_leads_to_its_place_in_the_scene() {
+    let project = Project::with(
+        r#"(entities: {
+    "box": (components: [Trigger(on_use: [Go(scene: "a", at: "lid"), Go(scene: "a", at: "box")])]),
+    "lid": (parent: "box"),
+})"#,
+    );
+    let mut session = project.edit("a");
+    session.select(&["box"]);
+    session.run(Edit::MakePrefab("box".into()));
+    assert_sound(&project, &mut session);
+    assert!(
+        project
+            .read("box.prefab.ron")
+            .contains(r#"[Go(scene: "a", at: "box/lid"), Go(scene: "a", at: "box")]"#)
+    );
+}
+
+#[test]
+fn a_child_with_the_id_of_one_of_the_bases_parts_gets_another() {
+    let (project, _) = armoury();
+    project.write("c.scene.ron", r#"(entities: {"g": (prefab: "guard"), "shield": (parent: "g"), "eye": (components: [Camera(follow: "shield")])})"#);
+    let mut session = project.edit("c");
+    session.select(&["g"]);
+    session.run(Edit::MakePrefab("warden".into()));
+    assert!(session.entry("eye").contains("g/shield-"));
+    assert_sound(&project, &mut session);
+}
+
+#[test]
+fn applying_and_unpacking_are_refused_where_they_would_change_a_meaning_or_lose_an_override() {
+    let (project, _) = armoury();
+    let orphan = r#"overrides: {"gone": (components: [Camera(follow: "h")])}"#;
+    project.write("c.scene.ron", &format!(r#"(entities: {{"shield": (), "g": (prefab: "guard", components: [Camera(follow: "shield")]), "h": (prefab: "guard", {orphan})}})"#));
+    let mut session = project.edit("c");
+    assert!(
+        session
+            .refusal(Edit::Apply("g".into(), Overrides::All))
+            .unwrap()
+            .contains("would come to mean")
+    );
+    session.run(Edit::Apply("h".into(), Overrides::All));
+    assert!(session.entry("h").contains(orphan));
+    session.select(&["h"]);
+    assert!(
+        session
+            .refusal(Edit::Unpack)
+            .unwrap()
+            .contains("overrides \"gone\"")
+    );
+}

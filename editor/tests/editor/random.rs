@@ -89,7 +89,7 @@ fn any_edit(random: &mut Rng, editor: &Editor) -> Option<Edit> {
         0 | 1 => Edit::Add(NewEntity::of_file(&file, point)),
         2 => random.choice([Edit::Delete, Edit::Cut])?,
         3 => Edit::Paste(editor.copy().unwrap(), random.bool().then_some(point)),
-        4 => Edit::Duplicate,
+        4 => Edit::Duplicate(point),
         5 | 6 => Edit::Reparent {
             parent: any_entity(random, editor).filter(|_| random.bool()),
             before: any_entity(random, editor),

@@ -1,5 +1,8 @@
 //! `segue mv`, which is the editor's rename.
 
+use segue_editor::editing::{Command, Edit, Subject};
+use segue_format::FileName;
+
 use crate::prefabs::armoury;
 use crate::project::{Project, repository};
 
@@ -159,6 +162,7 @@ fn a_refused_rename_changes_nothing() {
         ),
         ("cave", "Town", "town.scene.ron exists already"),
         ("cave", "../cave", "leads outside the project"),
+        ("cave", "levels/con", "on every system"),
         ("cvae", "x", "did you mean \"cave\""),
         ("pause", "halt", "broken.scene.ron:2:1"),
         ("hud", "x", "could be hud.scene.ron or hud.prefab.ron"),
@@ -230,4 +234,149 @@ fn an_older_save_still_fits() {
         .path();
     let (_, report) = project.segue(&["check", "--save", save.to_str().unwrap()]);
     assert!(report.contains("0 errors, 0 warnings"), "{report}");
+}
+
+/// Two scenes that each have a "lever", of which only "a" places the prefab that refers to it.
+fn two_levers() -> Project {
+    let project = Project::with(
+        r#"(entities: {"lever": (), "gate": (prefab: "gate"), "hero": (persist: Keep)})"#,
+    );
+    project.write(
+        "b.scene.ron",
+        r#"(entities: {"lever": (), "eye": (components: [Camera(follow: "hero")])})"#,
+    );
+    project.write(
+        "gate.prefab.ron",
+        r#"(root: (components: [Trigger(on_use: [Destroy("lever")])]), entities: {"bar": ()})"#,
+    );
+    project
+}
+
+#[test]
+fn a_prefabs_reference_follows_the_scenes_that_place_it() {
+    let project = two_levers();
+    mv(&project, "b:lever", "knob");
+    assert!(project.read("gate.prefab.ron").contains("\"lever\""));
+    mv(&project, "b:knob", "lever");
+    assert!(!mv(&project, "a:lever", "handle").contains("warning"));
+    assert!(project.read("gate.prefab.ron").contains("\"handle\""));
+}
+
+#[test]
+fn a_rename_that_would_lead_a_reference_elsewhere_is_refused() {
+    let project = two_levers();
+    let before = project.on_disk();
+    for (old, new) in [
+        ("a:lever", "bar"),
+        ("a:hero", "eye"),
+        ("b:lever", "hero"),
+        ("gate:bar", "lever"),
+    ] {
+        let (status, printed) = project.segue(&["mv", old, new]);
+        assert!(
+            status == 1 && printed.contains("would come to mean"),
+            "{old}: {printed}"
+        );
+        assert!(project.on_disk() == before, "{old}");
+    }
+}
+
+#[test]
+fn what_could_mean_two_things_stays_with_a_warning() {
+    let project = two_levers();
+    project.write(
+        "lost.play.ron",
+        r#"(steps: [Expect(Exists("lever")), Press("Space"), Expect(Exists("lever"))])"#,
+    );
+    assert!(mv(&project, "a:lever", "handle").contains("warning: lost.play.ron"));
+    assert_eq!(
+        project.read("lost.play.ron"),
+        r#"(steps: [Expect(Exists("handle")), Press("Space"), Expect(Exists("lever"))])"#
+    );
+
+    project.write("c.scene.ron", r#"(entities: {"note": (components: [Note(about: "b:eye")]), "spy": (components: [Camera(follow: "spawned/bar")])})"#);
+    assert!(mv(&project, "gate:bar", "rod").contains("warning: c.scene.ron, in \"spy\""));
+    assert!(mv(&project, "b", "d").contains("warning: c.scene.ron, in \"note\""));
+}
+
+#[test]
+fn a_designers_defaults_follow_and_the_games_get_a_warning() {
+    let project = two_levers();
+    let schema = |name| {
+        format!(
+            r#"(version: 1, components: [(name: "{name}", fields: [(name: "to", type: Text(Scene), default: "b")])])"#
+        )
+    };
+    project.write("designer.schema.ron", &schema("Portal"));
+    project.write("schema.ron", &schema("Warp"));
+    assert!(mv(&project, "b", "c").contains("warning: schema.ron"));
+    assert_eq!(
+        project.read("designer.schema.ron"),
+        schema("Portal").replace("\"b\"", "\"c\"")
+    );
+    assert_eq!(project.read("schema.ron"), schema("Warp"));
+}
+
+#[test]
+fn nothing_is_renamed_while_a_schema_or_an_encoding_hides_references() {
+    let utf16 = Vec::from_iter(
+        "\u{feff}(with: [\"b\"])"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
+    for (file, bytes) in [
+        ("schema.ron", b"(components: [".to_vec()),
+        ("c.scene.ron", utf16),
+    ] {
+        let project = two_levers();
+        std::fs::write(project.root.join(file), bytes).unwrap();
+        let (status, printed) = project.segue(&["mv", "gate", "portcullis"]);
+        assert!(status == 1 && printed.contains(file), "{printed}");
+    }
+}
+
+#[test]
+fn an_override_keeps_its_comments_when_its_target_and_its_contents_both_follow() {
+    let project = two_levers();
+    let scene = "(entities: {\"gate\": (prefab: \"gate\", overrides: {\n    \"bar\": ( /* iron */ components: [Camera(follow: \"gate/bar\")]),\n})})";
+    project.write("a.scene.ron", scene);
+    mv(&project, "gate:bar", "rod");
+    assert_eq!(project.read("a.scene.ron"), scene.replace("bar", "rod"));
+}
+
+#[test]
+fn an_unsaved_rename_cannot_be_left_half_done() {
+    let project = two_levers();
+    let (mut session, scene) = (project.edit("b"), |name: &str| FileName::Scene(name.into()));
+    session.run(Edit::Rename(Subject::File(scene("b")), "c".into()));
+    for command in [Command::Discard(scene("c")), Command::SaveAs(scene("d"))] {
+        assert!(
+            session
+                .refusal(command)
+                .unwrap()
+                .contains("save or undo that first")
+        );
+    }
+    session.run(Command::Save);
+    assert!(project.read("c.scene.ron").contains("lever"));
+    session.merge("lever", "Traveler");
+    session.run(Command::Discard(scene("c")));
+    assert!(session.is_saved());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_files_of_a_linked_folder_are_not_moved() {
+    let (project, elsewhere) = (two_levers(), Project::with("()"));
+    std::fs::remove_file(elsewhere.root.join("project.ron")).unwrap();
+    std::os::unix::fs::symlink(&elsewhere.root, project.root.join("shared")).unwrap();
+    for old in ["shared/", "shared/a"] {
+        assert!(
+            project
+                .segue(&["mv", old, "mine"])
+                .1
+                .contains("is a link to another folder")
+        );
+    }
+    assert_eq!(elsewhere.read("a.scene.ron"), "()");
 }

@@ -251,3 +251,24 @@ fn an_arrow_leads_from_an_entity_to_the_one_that_it_refers_to() {
             .any(|off| picture[(on_the_way.x as u32, (on_the_way.y + off) as u32)].0[0] > 150)
     );
 }
+
+#[test]
+fn a_drag_with_alt_leaves_the_original_and_is_one_step() {
+    let (_project, mut window) = scene(BOXES);
+    window.holding(Modifiers::ALT, |window| {
+        window.drag(window.at(100.0, -30.0), window.at(160.0, 0.0))
+    });
+    assert_eq!(
+        (&positions(&window)[2..], window.editor().history().done()),
+        (&[[100.0, -30.0], [160.0, 0.0]][..], 1)
+    );
+}
+
+#[test]
+fn a_drag_takes_the_keys_from_a_search_field() {
+    let (_project, mut window) = scene(BOXES);
+    window.click("Search files");
+    window.drag(window.at(100.0, -30.0), window.at(160.0, 0.0));
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(positions(&window).len(), 2);
+}

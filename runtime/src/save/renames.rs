@@ -1,6 +1,6 @@
 //! Reads a save through the renames that have come since it was written.
 
-use segue_format::schema::{Meaning, Reference};
+use segue_format::schema::{Meaning, Reference, Within};
 use segue_format::{Address, Cause, EntityId, PrefabName, Rename, Schema, Value};
 
 use super::file::{Save, memories_mut};
@@ -33,9 +33,10 @@ impl Save {
             self.each_component(&mut |scene, component| {
                 schema.in_component(component, &mut |reference| match reference {
                     Reference::Text(meaning, text) => rename.text(scene, meaning, text),
-                    Reference::Address(text, entered) => {
-                        rename.text(entered.unwrap_or(scene), Meaning::Address, text)
+                    Reference::Address(text, Within::Scene(entered)) => {
+                        rename.text(entered, Meaning::Address, text)
                     }
+                    Reference::Address(text, _) => rename.text(scene, Meaning::Address, text),
                     _ => {}
                 })
             });

@@ -7,7 +7,7 @@ use bevy_math::{Affine2, Rect};
 use bevy_reflect::Reflect;
 use segue::Draft;
 use segue::components::Placement;
-use segue_format::schema::{Meaning, Reference};
+use segue_format::schema::{Meaning, Reference, Within};
 use segue_format::{Address, EntityId, Persist, Rank, Resolved, SceneName, Schema, Value, prefab};
 
 use super::Outline;
@@ -156,7 +156,7 @@ impl Node {
             {
                 schema.in_component(&mut value, &mut |reference| {
                     let link = match reference {
-                        Reference::Address(text, None) if !text.contains(':') => {
+                        Reference::Address(text, Within::Own) if !text.contains(':') => {
                             Link::Entity(Address::from(text.as_str()).id)
                         }
                         Reference::Text(Meaning::Scene, name) if !name.is_empty() => {

@@ -87,7 +87,7 @@ impl Dialog {
                     Self::Name(dialog) => dialog.show(ui, state.editor?),
                     Self::Palette(palette) => palette.show(ui, state),
                     Self::Usages(dialog) => dialog.show(ui),
-                    Self::Unsaved(leaving, files) => unsaved(ui, leaving, files),
+                    Self::Unsaved(leaving, files) => unsaved(ui, state.editor?, leaving, files),
                     Self::Allow(launch) => allow(ui, launch),
                 }
             });
@@ -96,7 +96,12 @@ impl Dialog {
     }
 }
 
-fn unsaved(ui: &mut Ui, leaving: &Leaving, files: &[ProjectFile]) -> Option<Answer> {
+fn unsaved(
+    ui: &mut Ui,
+    editor: &Editor,
+    leaving: &Leaving,
+    files: &[ProjectFile],
+) -> Option<Answer> {
     const NAMED: usize = 12;
     ui.heading("Save your changes?");
     let more = (files.len() > NAMED).then(|| format!("and {} more", files.len() - NAMED));
@@ -114,11 +119,21 @@ fn unsaved(ui: &mut Ui, leaving: &Leaving, files: &[ProjectFile]) -> Option<Answ
         leaving: leaving.clone(),
         save,
     };
+    let otherwise = match leaving {
+        Leaving::CloseTab(file) if editor.is_tied(file) => {
+            ui.label("One step changed this file and others, so it cannot be discarded alone. You can close it now, and save or undo later.");
+            (
+                "Close for now",
+                Answer::Command(Command::Close(file.clone())),
+            )
+        }
+        _ => ("Discard changes", leave(false)),
+    };
     buttons(
         ui,
         [
             ("Save changes", leave(true)),
-            ("Discard changes", leave(false)),
+            otherwise,
             ("Cancel", Answer::Cancel),
         ],
     )

@@ -3,8 +3,9 @@
 use eframe::egui::{RichText, Ui};
 use segue_format::{FileName, PrefabName};
 
+use super::usages::doubts;
 use super::{Answer, Dialog, buttons, file_called};
-use crate::editing::{Declaration, Edit, Editor, Subject};
+use crate::editing::{Declaration, Edit, Editor, Subject, Usage};
 use crate::ui::widgets::{prompt_field, was_entered};
 use crate::ui::{Intent, theme};
 
@@ -17,6 +18,7 @@ pub(in crate::ui) struct NameDialog {
     accept: &'static str,
     text: String,
     edit: Box<dyn Fn(&Editor, &str) -> Edit>,
+    doubtful: Vec<Usage>,
     refusal: Option<String>,
     is_new: bool,
 }
@@ -40,6 +42,7 @@ impl NameDialog {
             accept: "Create",
             text,
             edit,
+            doubtful: Vec::new(),
             refusal: None,
             is_new: true,
         }
@@ -111,7 +114,7 @@ impl NameDialog {
         }
     }
 
-    pub fn rename(subject: Subject) -> Self {
+    pub fn rename(editor: &Editor, subject: Subject) -> Self {
         let prompt = match subject {
             Subject::File(_) | Subject::Folder(_) => {
                 "Its new name or folder. All that refers to it follows."
@@ -124,6 +127,7 @@ impl NameDialog {
             }
         };
         let name = subject.name().to_owned();
+        let doubtful = editor.usages(&subject).unwrap_or_default().doubtful;
         let edit = move |editor: &Editor, text: &str| match &subject {
             Subject::File(file) => Edit::Rename(
                 subject.clone(),
@@ -134,6 +138,7 @@ impl NameDialog {
         Self {
             prompt,
             accept: "Rename",
+            doubtful,
             ..Self::new(format!("Rename {name}"), &name, edit)
         }
     }
@@ -157,9 +162,15 @@ impl NameDialog {
         if let Some(refusal) = &self.refusal {
             ui.label(RichText::new(refusal).color(theme::of(ui).error));
         }
+        let chosen = doubts(
+            ui,
+            "These may mean it or something else, and stay as they are:",
+            &self.doubtful,
+        );
         let accepted = || Answer::Command((self.edit)(editor, self.text.trim()).into());
         buttons(ui, [(self.accept, accepted()), ("Cancel", Answer::Cancel)])
             .or_else(|| was_entered(&field).then(accepted))
+            .or(chosen)
     }
 }
 

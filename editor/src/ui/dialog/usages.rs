@@ -3,14 +3,14 @@
 use eframe::egui::{self, Sense, Ui};
 
 use super::{Answer, Dialog, buttons};
-use crate::editing::{Declaration, Edit, Editor, Subject, Usage};
+use crate::editing::{Declaration, Edit, Editor, Subject, Usage, Usages};
 use crate::ui::widgets::{Row, paint_icon};
 use crate::ui::{Intent, kinds, theme};
 
 pub(in crate::ui) struct UsagesDialog {
     name: String,
     /// Or why they cannot be told.
-    usages: Result<Vec<Usage>, String>,
+    usages: Result<Usages, String>,
     /// What deletes it, and how many files that is.
     deletion: Option<(Edit, usize)>,
 }
@@ -40,7 +40,11 @@ impl UsagesDialog {
             _ => Edit::Each(doomed.iter().cloned().map(Edit::DeleteFile).collect()),
         };
         let mut dialog = Self::find(editor, subject);
-        dialog.usages.iter_mut().for_each(|usages| {
+        let lists = dialog
+            .usages
+            .iter_mut()
+            .flat_map(|usages| [&mut usages.certain, &mut usages.doubtful]);
+        lists.for_each(|usages| {
             usages.retain(|usage| usage.file.name().is_none_or(|file| !doomed.contains(file)))
         });
         Self {
@@ -55,18 +59,21 @@ impl UsagesDialog {
             Some(_) => format!("Delete {}?", self.name),
             None => format!("Usages of {}", self.name),
         });
-        let usages = self.usages.as_deref().unwrap_or_default();
+        let (usages, doubtful) = self.usages.as_ref().map_or((&[][..], &[][..]), |usages| {
+            (&usages.certain, &usages.doubtful)
+        });
         ui.weak(match (&self.usages, usages.len()) {
             (Err(reason), _) => reason.clone(),
-            (_, 0) => "Nothing in the project uses it.".to_owned(),
+            (_, 0) if doubtful.is_empty() => "Nothing in the project uses it.".to_owned(),
+            (_, 0) => "Nothing uses it for certain.".to_owned(),
             (_, 1) => "It is used in one place. Click that to go there.".to_owned(),
             (_, count) => format!("It is used in {count} places. Click one to go there."),
         });
-        let chosen = ui.scope(|ui| list(ui, usages)).inner;
+        let chosen = list(ui, usages).or(doubts(ui, "These may mean it too:", doubtful));
         let choices = match &self.deletion {
             Some((edit, _)) => vec![
                 (
-                    if usages.is_empty() {
+                    if usages.is_empty() && doubtful.is_empty() {
                         "Delete it"
                     } else {
                         "Delete it anyway"
@@ -77,12 +84,24 @@ impl UsagesDialog {
             ],
             None => vec![("Close", Answer::Cancel)],
         };
-        buttons(ui, choices)
-            .or(chosen.map(|usage| Answer::Intent(Intent::Show(usage.clone()).into())))
+        buttons(ui, choices).or(chosen)
     }
 }
 
-fn list<'a>(ui: &mut Ui, usages: &'a [Usage]) -> Option<&'a Usage> {
+/// The doubtful usages, if there are any, under a heading.
+pub(super) fn doubts(ui: &mut Ui, heading: &str, usages: &[Usage]) -> Option<Answer> {
+    usages.first()?;
+    ui.weak(heading);
+    list(ui, usages)
+}
+
+fn list(ui: &mut Ui, usages: &[Usage]) -> Option<Answer> {
+    usages.first()?;
+    let chosen = ui.push_id(usages.as_ptr(), |ui| rows(ui, usages)).inner?;
+    Some(Answer::Intent(Intent::Show(chosen.clone()).into()))
+}
+
+fn rows<'a>(ui: &mut Ui, usages: &'a [Usage]) -> Option<&'a Usage> {
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = usages.len().min(12) as f32 * theme::ROW;
     let area = egui::ScrollArea::vertical()

@@ -86,12 +86,14 @@ impl Hierarchy {
         );
         let wanted = reveal.and_then(|key| self.lines.position(key));
         // One more than there are, to leave room for dropping at the end.
-        rows(ui, self.lines.len() + 1, wanted, |ui, index| {
-            self.lines
-                .get(index)
-                .copied()
-                .into_iter()
-                .for_each(|line| self.row(ui, context, line))
+        ui.push_id(editor.current(), |ui| {
+            rows(ui, self.lines.len() + 1, wanted, |ui, index| {
+                self.lines
+                    .get(index)
+                    .copied()
+                    .into_iter()
+                    .for_each(|line| self.row(ui, context, line))
+            })
         });
         if let Some(dragged) = blank.dnd_release_payload::<Dragged>() {
             dragged.land(

@@ -112,6 +112,7 @@ impl Subject<'_> {
         }
         ui.separator();
         self.removals(ui, context);
+        self.orphans(ui, context);
         let absent = self
             .editor
             .schema()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Align, Layout, RichText, Sense, Ui};
 use egui_material_icons::icons;
 use segue_format::schema::Meaning;
-use segue_format::{FileName, Value};
+use segue_format::{EntityId, FileName, SceneName, Value};
 
 use crate::editing::{Command, Editor, Subject};
 use crate::ui::hierarchy::Dragged;
@@ -46,7 +46,7 @@ impl Picker<'_> {
                 self.nothing(),
             );
             let shown = match (current.is_empty(), &nothing) {
-                (false, _) => RichText::new(&current),
+                (false, _) => RichText::new(self.label(ui, context.editor, &current)),
                 (true, Some(_)) => RichText::new("none").weak(),
                 (true, None) => RichText::new("choose…").color(theme::of(ui).accent),
             };
@@ -71,6 +71,27 @@ impl Picker<'_> {
                 .filter(|_| text.is_empty())
                 .unwrap_or(Value::Text(text));
         }
+    }
+
+    /// An entity is shown by its name.
+    fn label(&self, ui: &Ui, editor: &Editor, text: &str) -> String {
+        let known = match self.meaning {
+            Meaning::Address if text != "." => {
+                editor.view().get(text).map(|node| node.label().to_owned())
+            }
+            Meaning::Arrival => name_in(ui, editor, self.scene(), text.into()),
+            _ => None,
+        };
+        known.unwrap_or_else(|| text.to_owned())
+    }
+
+    /// What the field `scene` beside it names.
+    fn scene(&self) -> SceneName {
+        let scene = self
+            .siblings
+            .field("scene")
+            .and_then(|scene| scene.without_some().as_str());
+        scene.unwrap_or_default().into()
     }
 
     fn nothing(&self) -> Option<Value> {
@@ -226,14 +247,9 @@ impl Picker<'_> {
                 );
             }
             Meaning::Arrival => {
-                let scene = self
-                    .siblings
-                    .field("scene")
-                    .and_then(|scene| scene.without_some().as_str())
-                    .unwrap_or_default();
                 choices.extend(
                     editor
-                        .entities_of(scene.into())
+                        .entities_of(self.scene())
                         .iter()
                         .flatten()
                         .map(|(id, label)| entity(id, label)),
@@ -248,6 +264,31 @@ impl Picker<'_> {
         }
         choices
     }
+}
+
+/// The name of an entity of any scene. One that is closed is read once, until the files change.
+fn name_in(ui: &Ui, editor: &Editor, scene: SceneName, id: EntityId) -> Option<String> {
+    if let Some(document) = editor.open_document(&FileName::Scene(scene.clone())) {
+        return Some(
+            document
+                .authored(&id)
+                .ok()?
+                .get("name")?
+                .as_str()?
+                .to_owned(),
+        );
+    }
+    let key = egui::Id::unique((editor.folder().root(), &scene, &id, editor.files_revision()));
+    let read = || {
+        Some(
+            editor
+                .entities_of(scene)?
+                .into_iter()
+                .find(|entity| entity.0 == id)?
+                .1,
+        )
+    };
+    ui.data_mut(|data| data.get_temp_mut_or_insert_with(key, read).clone())
 }
 
 impl Open {

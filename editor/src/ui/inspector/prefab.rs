@@ -41,6 +41,32 @@ impl Subject<'_> {
         );
     }
 
+    /// Its overrides of parts that the prefab does not have, each with a button that drops it.
+    pub(super) fn orphans(&self, ui: &mut Ui, context: &mut Context) {
+        let orphans = self.editor.orphans(&self.node.id, &self.authored);
+        for target in orphans.filter(|_| !self.is_several()) {
+            let doc = "It overrides this part, which the prefab does not have.";
+            labelled(ui, "missing", doc, |ui| {
+                if icon_button(
+                    ui,
+                    icons::ICON_DELETE,
+                    &format!("Drop the override of {target}"),
+                )
+                .clicked()
+                {
+                    let mut rest = self.authored.clone();
+                    rest.edit_override(target, |change| *change = Default::default());
+                    context.emit(Edit::Entity(
+                        self.node.id.clone(),
+                        "overrides",
+                        rest.get("overrides").cloned(),
+                    ));
+                }
+                ui.add(egui::Label::new(target).truncate());
+            });
+        }
+    }
+
     /// What it leaves out of its prefab, each with a button that brings it back.
     pub(super) fn removals(&self, ui: &mut Ui, context: &mut Context) {
         let id = &self.node.id;

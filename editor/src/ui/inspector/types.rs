@@ -76,7 +76,7 @@ fn title(ui: &mut Ui, context: &mut Context, text: &str, path: &str, subject: &S
         ui.spacing_mut().item_spacing.x = 0.0;
         let remove = icon_button(ui, icons::ICON_CLOSE, &format!("Delete {path}")).clicked();
         if icon_button(ui, icons::ICON_EDIT, &format!("Rename {path}")).clicked() {
-            context.emit(NameDialog::rename(subject.clone()));
+            context.emit(NameDialog::rename(context.editor, subject.clone()));
         }
         remove
     };

@@ -108,7 +108,10 @@ impl ProjectPanel {
             _ => {}
         }
         response.context_menu(|ui| menu(ui, context, file, middle));
-        response.on_hover_ui(|ui| tooltip(ui, context, subject));
+        // Beside the list, where it hides none of it.
+        let mut beside = egui::Tooltip::for_enabled(&response);
+        beside.popup = beside.popup.align(egui::RectAlign::RIGHT_START).gap(12.0);
+        beside.show(|ui| tooltip(ui, context, subject));
     }
 }
 

@@ -80,10 +80,12 @@ impl Drag {
             Self::Handle(from, handle) => {
                 Some(handle.dragged_to(moved(handle.at, to - *from, step), modifiers.alt))
             }
-            Self::Transform(from, transform) => Some(Edit::Transform(
-                transform.movers.clone(),
-                transform.motion(*from, to, step, modifiers.shift),
-            )),
+            Self::Transform(from, transform) => {
+                Some(match transform.motion(*from, to, step, modifiers.shift) {
+                    Motion::Move(by) if modifiers.alt => Edit::Duplicate(by),
+                    motion => Edit::Transform(transform.movers.clone(), motion),
+                })
+            }
             _ => None,
         }
     }

@@ -129,8 +129,8 @@ impl Verb {
             (Self::MakeVariant, _) => {
                 NameDialog::variant(editor, state.prefab()?.name().into()).into()
             }
-            (Self::ChangeId, _) => NameDialog::rename(entity()?).into(),
-            (Self::Rename, Some(subject)) => NameDialog::rename(subject.clone()).into(),
+            (Self::ChangeId, _) => NameDialog::rename(editor, entity()?).into(),
+            (Self::Rename, Some(subject)) => NameDialog::rename(editor, subject.clone()).into(),
             (Self::Duplicate, Some(Subject::File(file))) => {
                 NameDialog::duplicate(editor, file.clone()).into()
             }
@@ -169,7 +169,7 @@ impl Verb {
             Self::Save => Command::Save,
             Self::Undo => Command::Undo,
             Self::Redo => Command::Redo,
-            Self::Duplicate => Edit::Duplicate.into(),
+            Self::Duplicate => Edit::Duplicate(Vec2::ZERO).into(),
             Self::Delete => Edit::Delete.into(),
             Self::Group => Edit::Group.into(),
             Self::Unpack => Edit::Unpack.into(),

@@ -51,7 +51,7 @@ pub fn rows(mut editor: Editor, is_brief: bool) -> Result<Rows> {
             Command::Undo,
             Edit::Delete.into(),
             Command::Undo,
-            Edit::Duplicate.into(),
+            Edit::Duplicate(Vec2::ZERO).into(),
             Command::Undo,
         ]
         .map(|command| run(&mut editor, command));

@@ -299,12 +299,17 @@ fn is_renamed(old: &Value, new: &Value) -> bool {
         && (old.items(), old.fields()) == (new.items(), new.fields())
 }
 
-/// Whether each item stays in its place, and some have another key or name for the same contents.
+/// Whether each item stays in its place, and some have another name for the same contents, or another
+/// string for a key.
 fn has_renamed_items(old: &[Keyed], new: &[Keyed]) -> bool {
     let is_new = |item: &Keyed| old.iter().all(|other| other != item);
+    let lacks = |items: &[Keyed], item: &Keyed| {
+        matches!(item.0, Some(Value::Text(_))) && items.iter().all(|other| other.0 != item.0)
+    };
+    let has_new_key = |was: &Keyed, now: &Keyed| lacks(new, was) && lacks(old, now);
     let renamed = |(old, new): (&Keyed, &Keyed)| match old.0 == new.0 {
         true => is_renamed(old.1, new.1) && is_new(new),
-        false => old.1 == new.1 && is_new(new),
+        false => old.1 == new.1 && is_new(new) || has_new_key(old, new),
     };
     let stays = |(old, new): (&Keyed, &Keyed)| old.0 == new.0 && old.1.name() == new.1.name();
     let pairs = || old.iter().zip(new);

@@ -16,7 +16,7 @@ use smol_str::SmolStr;
 use crate::names::{Address, EntityId, FileName, PrefabName};
 use crate::outline::{Outline, Persist};
 use crate::problem::{Problem, Result};
-use crate::schema::{Reference, Schema};
+use crate::schema::{Reference, Schema, Within};
 use crate::syntax::{Reader, Span};
 use crate::value::Value;
 
@@ -246,7 +246,7 @@ impl Resolved {
     ) -> Result<Value, Problem> {
         self.merged(top, |layer, value| {
             schema.in_component(value, &mut |reference| {
-                if let Reference::Address(text, None) = reference {
+                if let Reference::Address(text, Within::Own) = reference {
                     let mut address = Address::from(text.as_str());
                     self.localize(&mut address, layer, entity);
                     *text = address.to_string();

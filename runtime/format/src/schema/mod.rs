@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-pub use self::references::{Reference, Visit};
+pub use self::references::{Reference, Visit, Within};
 use crate::names::FileName;
 use crate::value::Value;
 

@@ -8,9 +8,8 @@ use crate::value::Value;
 pub enum Reference<'a> {
     /// A string that the schema gives a meaning, other than an address.
     Text(Meaning, &'a mut String),
-    /// An entity's address, or a `parent`. With it comes the scene that it is in if it names none,
-    /// unless that is the file's own.
-    Address(&'a mut String, Option<&'a str>),
+    /// An entity's address, or a `parent`.
+    Address(&'a mut String, Within<'a>),
     /// The target of an override, inside the instance's prefab.
     Override(&'a mut String),
     /// A component, after what it holds.
@@ -23,6 +22,17 @@ pub enum Reference<'a> {
     Path(&'a mut String),
     /// A string of which no type says what it means.
     Untyped(&'a mut String),
+}
+
+/// Where an address that names no scene is looked up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Within<'a> {
+    /// Around the entity that says it.
+    Own,
+    /// In this scene.
+    Scene(&'a str),
+    /// In a scene that the text does not tell.
+    Untold,
 }
 
 /// What is called with each [`Reference`].
@@ -52,7 +62,7 @@ impl Schema {
                 ("prefab", value) => {
                     texts(value, |name| visit(Reference::Text(Meaning::Prefab, name)))
                 }
-                ("parent", value) => texts(value, |id| visit(Reference::Address(id, None))),
+                ("parent", value) => texts(value, |id| visit(Reference::Address(id, Within::Own))),
                 ("remove", value) => texts(value, |name| visit(Reference::ComponentName(name))),
                 ("components", value) => value
                     .each_item()
@@ -64,6 +74,21 @@ impl Schema {
                     }
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Visits what the defaults of the components' fields refer to, in a schema file.
+    pub fn in_defaults(&self, file: &mut Value, visit: Visit) {
+        for component in file.each_item_of("components") {
+            let name = component.field("name").and_then(Value::as_str);
+            let types = name
+                .and_then(|name| self.components.get(name))
+                .into_iter()
+                .flat_map(|record| &record.fields);
+            for (field, written) in types.zip(component.each_item_of("fields")) {
+                let default = written.each_field().filter(|(name, _)| *name == "default");
+                default.for_each(|(_, value)| self.in_value(&field.ty, None, value, visit));
             }
         }
     }
@@ -95,11 +120,12 @@ impl Schema {
     pub(super) fn in_value(&self, ty: &Type, scene: Option<&str>, value: &mut Value, visit: Visit) {
         match (ty, value) {
             (Type::Text(Meaning::Address), Value::Text(text)) => {
-                visit(Reference::Address(text, None))
+                visit(Reference::Address(text, Within::Own))
             }
-            (Type::Text(Meaning::Arrival), Value::Text(text)) => {
-                visit(Reference::Address(text, scene))
-            }
+            (Type::Text(Meaning::Arrival), Value::Text(text)) => visit(Reference::Address(
+                text,
+                scene.map_or(Within::Untold, Within::Scene),
+            )),
             (&Type::Text(meaning), Value::Text(text)) => visit(Reference::Text(meaning, text)),
             (Type::Option(inner), Value::Tuple(Some(name), items)) if name == "Some" => {
                 items

@@ -1,6 +1,6 @@
 //! Finds what a play script refers to.
 
-use super::references::{Reference, Visit, texts};
+use super::references::{Reference, Visit, Within, texts};
 use super::{Meaning, Schema, Type};
 use crate::value::Value;
 
@@ -9,25 +9,27 @@ impl Schema {
     pub const ACTION: &str = "segue::stage::action::Action";
 
     /// Visits what a play script refers to. An address is taken to be in the scene that the script
-    /// last started in, asked for or expected on top; `start` is the project's.
+    /// last started in, asked for or expected on top, unless a step since could have left it. `start` is
+    /// the project's.
     pub fn in_script(&self, script: &mut Value, start: &str, visit: Visit) {
         let written = script
             .field("start")
             .and_then(|start| start.without_some().as_str());
-        let mut scene = written.unwrap_or(start).to_owned();
+        let mut scene = Some(written.unwrap_or(start).to_owned());
         for (field, value) in script.each_field() {
             match field {
                 "start" => texts(value, |name| visit(Reference::Text(Meaning::Scene, name))),
                 "steps" => {
                     for step in value.each_item() {
-                        let next = scene_after(step).map(str::to_owned);
+                        let next = scene_after(step, scene.as_deref()).map(str::to_owned);
+                        let within = scene.as_deref().map_or(Within::Untold, Within::Scene);
                         self.in_step(step, &mut |reference| match reference {
-                            Reference::Address(text, None) => {
-                                visit(Reference::Address(text, Some(&scene)))
+                            Reference::Address(text, Within::Own) => {
+                                visit(Reference::Address(text, within))
                             }
                             other => visit(other),
                         });
-                        scene = next.unwrap_or(scene);
+                        scene = next;
                     }
                 }
                 _ => {}
@@ -43,9 +45,9 @@ impl Schema {
                 ("Do", 0) => self.in_value(&Type::Named(Self::ACTION.into()), None, value, visit),
                 ("Set" | "Has", 1) => self.in_component(value, visit),
                 ("Click" | "Set" | "Exists" | "Absent" | "Has" | "Lacks" | "At" | "Unbound", 0)
-                | ("Follows", _) => {
-                    texts(value, |address| visit(Reference::Address(address, None)))
-                }
+                | ("Follows", _) => texts(value, |address| {
+                    visit(Reference::Address(address, Within::Own))
+                }),
                 ("Count", 0) | ("Lacks", 1) => {
                     texts(value, |name| visit(Reference::ComponentName(name)))
                 }
@@ -65,12 +67,12 @@ impl Schema {
     }
 }
 
-/// The scene that is on top after a step, if the step says.
-fn scene_after(step: &Value) -> Option<&str> {
-    let inner = step.items().first()?;
-    match (step.name()?, inner.name()?) {
-        ("Do", "Go" | "Push" | "Reset") => inner.field("scene")?.as_str(),
-        ("Expect", "Stack") => inner
+/// The scene that is on top after a step, if that can be told.
+fn scene_after<'a>(step: &'a Value, before: Option<&'a str>) -> Option<&'a str> {
+    let inner = step.items().first();
+    match (step.name()?, inner.and_then(Value::name)) {
+        ("Do", Some("Go" | "Push" | "Reset")) => inner?.field("scene")?.as_str(),
+        ("Expect", Some("Stack")) => inner?
             .items()
             .first()?
             .items()
@@ -78,6 +80,8 @@ fn scene_after(step: &Value) -> Option<&str> {
             .items()
             .first()?
             .as_str(),
-        _ => None,
+        ("Do", Some("Pop" | "Load" | "LoadWith"))
+        | ("Click" | "Press" | "Hold" | "Relaunch", _) => None,
+        _ => before,
     }
 }

@@ -121,6 +121,12 @@ impl Value {
         }
     }
 
+    /// Each item of one of its fields, to change.
+    pub fn each_item_of<'a>(&'a mut self, field: &'a str) -> impl Iterator<Item = &'a mut Value> {
+        let lists = self.each_field().filter(move |(name, _)| *name == field);
+        lists.flat_map(|(_, list)| list.each_item())
+    }
+
     /// Each of its [`fields`](Self::fields), to change.
     pub fn each_field(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
         let fields = match self {
