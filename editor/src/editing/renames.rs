@@ -1,66 +1,12 @@
 //! Gives something another name in every file that refers to it, and finds those files.
 
 use segue_format::schema::{Meaning, Reference};
-use segue_format::{Cause, EntityId, FileName, Noun, Rename, Schema, Value};
-use smol_str::SmolStr;
+use segue_format::{Cause, EntityId, FileName, Rename, Value};
 
 use super::redirect::Redirect;
 use super::references::{Documents, Finding, Rewritten};
 use super::remap::Remap;
-use super::{Editor, ProjectFile, Refusal, Usages};
-
-/// Something that has a name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    /// A scene, a prefab or an asset.
-    File(FileName),
-    /// A folder, both among the scenes and among the assets.
-    Folder(SmolStr),
-    /// An id that this scene or prefab writes.
-    Entity(FileName, EntityId),
-    /// A component of the game's own.
-    Component(SmolStr),
-    /// One's field.
-    Field(SmolStr, SmolStr),
-}
-
-impl Subject {
-    /// Its name as it is now.
-    pub fn name(&self) -> &str {
-        match self {
-            Self::File(file) => file.name(),
-            Self::Entity(_, id) => id,
-            Self::Folder(name) | Self::Component(name) | Self::Field(_, name) => name,
-        }
-    }
-
-    /// The entry in the project's `renames`.
-    fn entry(&self, to: &str) -> Rename {
-        let (from, to) = (self.name().into(), to.into());
-        match self {
-            Self::File(FileName::Scene(_)) => Rename::Scene { from, to },
-            Self::File(FileName::Prefab(_)) => Rename::Prefab { from, to },
-            Self::File(_) => Rename::Asset { from, to },
-            Self::Folder(_) => Rename::Folder { from, to },
-            Self::Entity(FileName::Prefab(prefab), _) => Rename::PrefabEntity {
-                prefab: (**prefab).into(),
-                from,
-                to,
-            },
-            Self::Entity(scene, _) => Rename::Entity {
-                scene: scene.name().into(),
-                from,
-                to,
-            },
-            Self::Component(_) => Rename::Component { from, to },
-            Self::Field(component, _) => Rename::Field {
-                component: component.clone(),
-                from,
-                to,
-            },
-        }
-    }
-}
+use super::{Editor, ProjectFile, Refusal, Subject, Usages};
 
 impl Editor {
     /// Every place that refers to something.
@@ -117,7 +63,7 @@ impl Editor {
         Ok(())
     }
 
-    fn references_following(
+    pub(super) fn references_following(
         &self,
         documents: &Documents,
         subject: &Subject,
@@ -217,84 +163,6 @@ impl Editor {
         self.put(to, content)
     }
 
-    fn check_rename(
-        &self,
-        documents: &Documents,
-        subject: &Subject,
-        to: &str,
-    ) -> Result<(), Refusal> {
-        let component = match subject {
-            Subject::File(_) | Subject::Folder(_) => return Ok(()),
-            Subject::Entity(file, id) => return self.check_new_id(documents, file, id, to),
-            Subject::Component(component) | Subject::Field(component, _) => component,
-        };
-        let built_in = segue::Types::default().schema();
-        if built_in.components.contains_key(component) {
-            return Err(Refusal::because(format!(
-                "{component} is built in, and keeps its names"
-            )));
-        }
-        super::declarations::check_name(to)?;
-        let successor = match subject {
-            Subject::Field(..) => Subject::Field(component.clone(), to.into()),
-            _ => Subject::Component(to.into()),
-        };
-        let is_used = |subject| {
-            Ok::<_, Refusal>(
-                !self
-                    .references_following(documents, subject, "\0")?
-                    .usages
-                    .certain
-                    .is_empty(),
-            )
-        };
-        // The game may have exported the new name already, which leaves only the files to follow.
-        let is_declared_twice =
-            describes(&self.schema, subject) && describes(&self.schema, &successor);
-        if is_declared_twice || describes(&built_in, &successor) || is_used(&successor)? {
-            return Err(Refusal::Exists(to.to_owned()));
-        } else if !describes(&self.schema, subject) && !is_used(subject)? {
-            return Err(match self.schema.components.get(component) {
-                Some(record) => Cause::unknown_member(
-                    component,
-                    Noun::Field,
-                    subject.name(),
-                    record.fields.iter().flat_map(|field| &field.name),
-                ),
-                None => Cause::unknown(Noun::Component, component, self.schema.components.keys()),
-            }
-            .into());
-        }
-        Ok(())
-    }
-
-    fn check_new_id(
-        &self,
-        documents: &Documents,
-        file: &FileName,
-        id: &EntityId,
-        to: &str,
-    ) -> Result<(), Refusal> {
-        let (document, homes) = (self.document_of(file)?, homes(documents, file, id));
-        if id.contains('/') || !document.contains(id) && documents.writer(file, id).is_some() {
-            return Err(Refusal::because(format!(
-                "\"{id}\" is written in a prefab; rename it there"
-            )));
-        } else if !document.contains(id) {
-            return Err(
-                Cause::unknown(Noun::Entity, id, document.entities().map(|(id, _)| id)).into(),
-            );
-        }
-        let mut affected = documents
-            .named()
-            .map(|(file, _)| file)
-            .filter(|file| documents.bases(file).any(|base| homes.contains(&base)));
-        match affected.find_map(|file| documents.writer(file, to)) {
-            Some(owner) => Err(Refusal::Exists(format!("\"{to}\" in {}", owner.name()))),
-            None => Ok(()),
-        }
-    }
-
     fn rename_id(&mut self, file: &FileName, old: &EntityId, new: EntityId) -> Result<(), Refusal> {
         self.document_mut(file.clone())?.rename(old, new.clone())?;
         if self.current.as_ref() == Some(file) {
@@ -342,18 +210,8 @@ impl Editor {
     }
 }
 
-fn describes(schema: &Schema, subject: &Subject) -> bool {
-    match subject {
-        Subject::Field(component, field) => schema
-            .components
-            .get(component)
-            .is_some_and(|record| record.field(field).is_some()),
-        other => schema.components.contains_key(other.name()),
-    }
-}
-
 /// The files in which an id is one and the same entity. A kept one is so in every scene that keeps it.
-fn homes(documents: &Documents, file: &FileName, id: &EntityId) -> Vec<FileName> {
+pub(super) fn homes(documents: &Documents, file: &FileName, id: &EntityId) -> Vec<FileName> {
     let keeps = |file: &FileName| matches!(file, FileName::Scene(_)) && documents.is_kept(file, id);
     match keeps(file) {
         true => documents

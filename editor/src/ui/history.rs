@@ -3,7 +3,8 @@
 use eframe::egui::{Sense, Ui};
 use egui_material_icons::icons;
 
-use super::widgets::{Row, hint, paint_icon, rows};
+use super::list::{Row, rows};
+use super::widgets::{hint, paint_icon};
 use super::{Context, theme};
 use crate::editing::Command;
 

@@ -11,6 +11,7 @@ mod hierarchy;
 mod history;
 mod inspector;
 mod kinds;
+mod list;
 mod menu;
 mod output;
 mod player;

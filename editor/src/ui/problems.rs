@@ -4,7 +4,8 @@ use eframe::egui::{self, RichText, Sense, Ui};
 use egui_material_icons::icons;
 use segue_format::{FileName, Problem, Severity, has_errors};
 
-use super::widgets::{Row, hint, paint_icon};
+use super::list::Row;
+use super::widgets::{hint, paint_icon};
 use super::{Context, Intent, theme};
 
 pub(super) fn title(ui: &egui::Context, problems: &[Problem]) -> RichText {

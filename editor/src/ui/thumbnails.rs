@@ -19,11 +19,23 @@ pub(super) struct Thumbnails {
     /// By the longest side that they were made for.
     images: HashMap<(ImagePath, u32), Option<TextureHandle>>,
     /// Each with whether it is still as its file is.
-    scenes: HashMap<FileName, (Option<Target>, bool)>,
+    scenes: HashMap<FileName, (Option<Sketch>, bool)>,
     wanted: Option<FileName>,
 }
 
+/// The picture of a scene or a prefab.
+struct Sketch {
+    target: Target,
+    /// What it shows, measured from a prefab's root.
+    shown: Rect,
+}
+
 impl Thumbnails {
+    /// Where a prefab's picture lies when the prefab is placed at the origin.
+    pub fn footprint(&self, prefab: &FileName) -> Option<Rect> {
+        Some(self.scenes.get(prefab)?.0.as_ref()?.shown)
+    }
+
     pub fn forget(&mut self, file: &FileName) {
         self.images
             .retain(|(path, _), _| *file != FileName::Project && **path != *file.name());
@@ -90,7 +102,9 @@ impl Graphics {
                 if known.is_none_or(|(_, is_fresh)| !is_fresh && is_due) {
                     self.thumbnails.wanted.get_or_insert_with(|| file.clone());
                 }
-                known.and_then(|(target, _)| Some((target.as_ref()?.id, target.as_ref()?.size())))
+                known
+                    .and_then(|(sketch, _)| sketch.as_ref())
+                    .map(|Sketch { target, .. }| (target.id, target.size()))
             }
             _ => None,
         };
@@ -118,7 +132,7 @@ impl Graphics {
             .then(|| editor.view_of(&file))
             .flatten()
             .filter(|view| !view.sheets().is_empty());
-        let target = view.and_then(|view| {
+        let sketch = view.and_then(|view| {
             let all = view.drawn_bounds()?;
             let size = (all.size() * SIDE / all.size().max_element()).max(Vec2::splat(SIDE / 2.0));
             let shown =
@@ -135,9 +149,15 @@ impl Graphics {
                 }],
                 shown,
             );
-            Some(target)
+            let root = view
+                .get(".")
+                .map_or(Vec2::ZERO, |root| root.transform().translation);
+            Some(Sketch {
+                target,
+                shown: Rect::from_center_size(shown.center() - root, shown.size()),
+            })
         });
-        self.thumbnails.scenes.insert(file, (target, true));
+        self.thumbnails.scenes.insert(file, (sketch, true));
         true
     }
 }

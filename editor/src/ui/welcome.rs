@@ -3,9 +3,10 @@
 use eframe::egui::{self, Button, RichText, Sense, Ui};
 use egui_material_icons::icons;
 
+use super::list::Row;
 use super::preferences::Recent;
 use super::verb::Verb;
-use super::widgets::{Row, heading, paint_icon};
+use super::widgets::{heading, paint_icon};
 use super::{Intent, theme};
 
 const WIDTH: f32 = 460.0;

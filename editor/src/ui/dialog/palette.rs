@@ -6,8 +6,9 @@ use egui_material_icons::{MaterialIcon, icons};
 
 use super::Answer;
 use crate::editing::{Command, Edit, Editor, NewEntity};
+use crate::ui::list::{Row, rows};
 use crate::ui::verb::{State, Verb};
-use crate::ui::widgets::{Row, matcher, paint_icon, prompt_field, rows};
+use crate::ui::widgets::{matcher, paint_icon, prompt_field};
 use crate::ui::{Intent, kinds, theme};
 
 pub(in crate::ui) struct Palette {

@@ -4,7 +4,8 @@ use eframe::egui::{self, Sense, Ui};
 
 use super::{Answer, Dialog, buttons};
 use crate::editing::{Declaration, Edit, Editor, Subject, Usage, Usages};
-use crate::ui::widgets::{Row, paint_icon};
+use crate::ui::list::Row;
+use crate::ui::widgets::paint_icon;
 use crate::ui::{Intent, kinds, theme};
 
 pub(in crate::ui) struct UsagesDialog {

@@ -12,8 +12,9 @@ use self::lines::Lines;
 pub(super) use self::row::Dragged;
 use super::Context;
 use super::dock::Pane;
+use super::list::rows;
 use super::verb::Verb;
-use super::widgets::{hint, icon, rows, search_field};
+use super::widgets::{hint, icon, search_field};
 use crate::editing::{Command, Edit, Editor};
 
 #[derive(Default)]

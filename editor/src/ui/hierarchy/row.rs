@@ -8,9 +8,10 @@ use segue_format::{EntityId, Persist};
 use super::lines::Line;
 use super::{Hierarchy, add_menu};
 use crate::editing::{Command, Edit, Marks, Node};
+use crate::ui::list::{Row, drag_label, fold_arrow, row_button};
 use crate::ui::scene::{Picking, select};
 use crate::ui::verb::{self, Verb};
-use crate::ui::widgets::{Row, drag_label, fold_arrow, paint_icon, prompt_field, row_button};
+use crate::ui::widgets::{paint_icon, prompt_field};
 use crate::ui::{Context, kinds, theme};
 
 /// The room for one of the buttons at a row's end.

@@ -5,7 +5,8 @@ use egui_material_icons::icons;
 use segue_format::Value;
 
 use super::Subject;
-use super::form::{Form, Settle};
+use super::form::Form;
+use super::label::Settle;
 use super::shared::{carried_over, completed};
 use crate::editing::{Edit, Node, Overrides};
 use crate::ui::widgets::icon_button;

@@ -5,7 +5,7 @@ use segue_format::schema::{Definition, Field, Meaning, Record, Type};
 use segue_format::{Cause, Schema, Value};
 use smol_str::SmolStr;
 
-use super::form::labelled;
+use super::label::labelled;
 use super::literal;
 use crate::editing::{Declaration, Edit, Editor};
 use crate::ui::widgets::{choice, dropdown};

@@ -1,115 +1,30 @@
 //! Lays out the widgets for a value of any type, and changes the value as they are used.
 
-use bevy_math::Vec2;
-use eframe::egui::{self, Align, Layout, RichText, Ui};
-use egui_material_icons::icons;
+use eframe::egui::{Align, Layout, Ui};
 use segue_format::schema::{Definition, Meaning, Record, Type};
 use segue_format::{ImagePath, Value};
 use smol_str::SmolStr;
 
+use super::label::{Label, Settle, labelled};
+use super::option::inside_some;
 use super::picker::Picker;
 use super::settings::SETTINGS;
 use super::{literal, region};
-use crate::ui::widgets::{choice, dropdown, icon_button};
-use crate::ui::{Context, theme};
+use crate::ui::Context;
+use crate::ui::widgets::{choice, dropdown};
 
 pub(super) struct Form<'a, 'c> {
     pub context: &'a mut Context<'c>,
     /// The way to the present value, such as "Trigger on_enter 1 scene". It names the widgets.
     pub path: String,
     /// The record that holds the present field, for pickers that depend on the fields beside them.
-    siblings: Value,
+    pub siblings: Value,
     /// The fields that this entity writes over its prefab's.
     pub overridden: Option<&'a Value>,
     /// Those in which the selected entities differ.
     pub mixed: Vec<SmolStr>,
     /// The field whose override is to be settled.
     pub settled: Option<(Settle, SmolStr)>,
-}
-
-/// What can be done with an override.
-#[derive(Clone, Copy)]
-pub(super) enum Settle {
-    Revert,
-    Apply,
-}
-
-impl Settle {
-    pub fn buttons(ui: &mut Ui, path: &str) -> Option<Self> {
-        let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
-        let revert = icon_button(
-            ui,
-            icons::ICON_UNDO,
-            &format!("Revert {path} to the prefab's"),
-        )
-        .clicked();
-        let apply = icon_button(
-            ui,
-            icons::ICON_PUBLISH,
-            &format!("Apply {path} to the prefab"),
-        )
-        .clicked();
-        ui.spacing_mut().item_spacing.x = gap;
-        revert
-            .then_some(Self::Revert)
-            .or(apply.then_some(Self::Apply))
-    }
-}
-
-/// The left column of a row.
-pub(super) struct Label<'a> {
-    pub text: &'a str,
-    pub doc: &'a str,
-    pub is_marked: bool,
-    pub is_mixed: bool,
-}
-
-impl Label<'_> {
-    pub fn row(self, ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
-        let color = if self.is_marked {
-            theme::of(ui).accent
-        } else {
-            theme::of(ui).text_weak
-        };
-        let (mark, note) = if self.is_mixed {
-            (
-                " *",
-                " * The selected entities differ in this. The newest one's is shown.",
-            )
-        } else {
-            ("", "")
-        };
-        ui.horizontal(|ui| {
-            ui.allocate_ui_with_layout(
-                egui::vec2(theme::LABEL, ui.spacing().interact_size.y),
-                Layout::left_to_right(Align::Center),
-                |ui| {
-                    ui.set_min_width(theme::LABEL);
-                    let response = ui.add(
-                        egui::Label::new(
-                            RichText::new(format!("{}{mark}", self.text)).color(color),
-                        )
-                        .truncate(),
-                    );
-                    if !self.doc.is_empty() || self.is_mixed {
-                        response.on_hover_text(format!("{}{note}", self.doc).trim());
-                    }
-                },
-            );
-            add(ui);
-        });
-    }
-}
-
-/// A row with a plain label.
-pub(super) fn labelled(ui: &mut Ui, text: &str, doc: &str, add: impl FnOnce(&mut Ui)) {
-    Label {
-        text,
-        doc,
-        is_marked: false,
-        is_mixed: false,
-    }
-    .row(ui, add);
 }
 
 impl<'a, 'c> Form<'a, 'c> {
@@ -233,7 +148,7 @@ impl<'a, 'c> Form<'a, 'c> {
     }
 
     /// The image that the field beside the present one names.
-    fn image(&self) -> Option<ImagePath> {
+    pub fn image(&self) -> Option<ImagePath> {
         self.siblings
             .field("image")?
             .without_some()
@@ -242,7 +157,7 @@ impl<'a, 'c> Form<'a, 'c> {
             .map(ImagePath::from)
     }
 
-    fn pick(&mut self, ui: &mut Ui, meaning: Meaning, is_optional: bool, value: &mut Value) {
+    pub fn pick(&mut self, ui: &mut Ui, meaning: Meaning, is_optional: bool, value: &mut Value) {
         Picker {
             name: &self.path,
             meaning,
@@ -384,69 +299,14 @@ impl<'a, 'c> Form<'a, 'c> {
             width,
         );
     }
-
-    fn option(&mut self, ui: &mut Ui, inner: &Type, value: &mut Value) {
-        if let &Type::Text(meaning) = inner
-            && !matches!(meaning, Meaning::Words | Meaning::Color)
-        {
-            return inside_some(value, |value| self.pick(ui, meaning, true, value));
-        }
-        let mut is_set = *value != Value::NONE;
-        if ui
-            .checkbox(&mut is_set, "")
-            .accessible_name(format!("Set {}", self.path))
-            .changed()
-        {
-            *value = if is_set {
-                self.first_value(inner)
-            } else {
-                Value::NONE
-            };
-        }
-        if is_set {
-            inside_some(value, |value| self.head(ui, inner, value));
-        }
-    }
-
-    /// What an option starts as. A size or a box starts as that of the image beside it, or of the
-    /// screen, since one of nothing would make its entity vanish.
-    fn first_value(&self, ty: &Type) -> Value {
-        let editor = self.context.editor;
-        let screen = Vec2::new(
-            editor.project().screen.0 as f32,
-            editor.project().screen.1 as f32,
-        );
-        let image = self.image().and_then(|path| editor.image(&path));
-        let (corner, size) = image.map_or((-screen / 2.0, screen), |image| {
-            (Vec2::ZERO, image.extent())
-        });
-        match ty {
-            Type::Vector(_, labels)
-                if labels.len() == 2 && self.siblings.field("image").is_some() =>
-            {
-                size.to_array().into()
-            }
-            _ if is_region(ty) => [corner.x, corner.y, size.x, size.y].into(),
-            _ => self.blank(ty),
-        }
-    }
 }
 
 /// Whether it is a box, or an optional one.
-fn is_region(ty: &Type) -> bool {
+pub(super) fn is_region(ty: &Type) -> bool {
     match ty {
         Type::Option(inner) => is_region(inner),
         Type::Vector(_, labels) => labels[..] == ["x", "y", "width", "height"],
         _ => false,
-    }
-}
-
-/// Edits what an option holds, whether or not its `Some` is written.
-fn inside_some(value: &mut Value, edit: impl FnOnce(&mut Value)) {
-    let mut inner = value.without_some().clone();
-    edit(&mut inner);
-    if inner != *value.without_some() {
-        *value = inner;
     }
 }
 

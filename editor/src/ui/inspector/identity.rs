@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Label, Layout, RichText, Ui};
 use segue_format::{Persist, Value};
 
-use super::form::labelled;
+use super::label::labelled;
 use super::{Subject, literal};
 use crate::editing::{Edit, Node};
 use crate::ui::Context;

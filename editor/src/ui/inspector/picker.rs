@@ -9,8 +9,9 @@ use segue_format::{EntityId, FileName, SceneName, Value};
 
 use crate::editing::{Command, Editor, Subject};
 use crate::ui::hierarchy::Dragged;
+use crate::ui::list::{Row, rows};
 use crate::ui::scene::Picking;
-use crate::ui::widgets::{Row, dropdown, flat_button, icon_button, matcher, rows};
+use crate::ui::widgets::{dropdown, flat_button, icon_button, matcher};
 use crate::ui::{Context, theme};
 
 /// A longer list has a search field.

@@ -4,7 +4,7 @@ use eframe::egui::{self, Align, Layout, Ui};
 use egui_material_icons::icons;
 
 use super::Subject;
-use super::form::{Label, labelled};
+use super::label::{Label, labelled};
 use crate::editing::{Command, Edit};
 use crate::ui::Context;
 use crate::ui::verb::Verb;

@@ -6,7 +6,8 @@ use segue_format::Value;
 use segue_format::schema::{Field, Record, Type};
 
 use super::field_type::TypeChoice;
-use super::form::{Form, labelled};
+use super::form::Form;
+use super::label::labelled;
 use super::literal;
 use crate::editing::{Command, Declaration, Edit, Gesture, Subject};
 use crate::ui::dialog::{NameDialog, UsagesDialog};

@@ -10,8 +10,9 @@ use segue_format::FileName;
 
 use self::lines::Lines;
 use super::Context;
+use super::list::rows;
 use super::verb::{Menu, Verb};
-use super::widgets::{hint, icon, rows, search_field};
+use super::widgets::{hint, icon, search_field};
 use crate::editing::{Editor, Subject};
 
 const NEW: Menu = &[&[Verb::NewScene, Verb::NewPrefab], &[Verb::Import]];

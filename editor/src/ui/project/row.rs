@@ -8,8 +8,9 @@ use segue_format::{FileName, Value};
 use super::ProjectPanel;
 use super::lines::Line;
 use crate::editing::{Command, Edit, NewEntity, Standing, Subject};
+use crate::ui::list::{Row, drag_label, fold_arrow};
 use crate::ui::verb::{Menu, Verb};
-use crate::ui::widgets::{Row, drag_label, fold_arrow, paint_icon};
+use crate::ui::widgets::paint_icon;
 use crate::ui::{Context, kinds, theme, thumbnails};
 
 const FILE: Menu = &[

@@ -37,13 +37,13 @@ impl SceneView {
             step,
         );
         let at = snapped(grip, step) + point - grip;
-        if let Some(size) = size {
-            context.graphics.thumbnail(
-                ui,
-                context.editor,
-                file,
-                viewport.rect(Rect::from_center_size(at, size)),
-            );
+        let footprint = match file {
+            FileName::Prefab(_) => context.graphics.thumbnails.footprint(file),
+            _ => size.map(|size| Rect::from_center_size(Vec2::ZERO, size)),
+        };
+        if let Some(Rect { min, max }) = footprint {
+            let room = viewport.rect(Rect::from_corners(at + min, at + max));
+            context.graphics.thumbnail(ui, context.editor, file, room);
         }
         match file {
             _ if response.dnd_release_payload::<Subject>().is_none() => {}
