@@ -1,17 +1,37 @@
 //! Changes the components of the current file's entities.
 
+use bevy_math::Vec2;
+use segue_format::schema::Record;
 use segue_format::{Authored, Cause, EntityId, Noun, Value, check_component};
 
-use super::{Editor, Refusal};
+use super::{Editor, Node, OutlineKind, Refusal};
 
 impl Editor {
     /// A component of this type, to add. No game has the defaults of one that was declared in the editor,
     /// so all its fields are written.
-    pub fn blank(&self, record: &segue_format::schema::Record) -> Value {
+    pub fn blank(&self, record: &Record) -> Value {
         match self.declared.components.contains_key(&record.name) {
             true => record.defaults(),
             false => record.blank(),
         }
+    }
+
+    /// The same for an entity: a box starts at the size of what that draws.
+    pub fn blank_for(&self, node: &Node, record: &Record) -> Value {
+        let mut component = self.blank(record);
+        let drawn = node
+            .outlines
+            .iter()
+            .filter(|outline| outline.kind == OutlineKind::Drawn);
+        let size = drawn
+            .map(|outline| outline.rect.size().round())
+            .reduce(Vec2::max);
+        if let Some(size) = size.filter(|size| size.min_element() > 0.0)
+            && matches!(&*record.name, "Solid" | "Trigger" | "Button")
+        {
+            *component.field_mut("size") = size.to_array().into();
+        }
+        component
     }
 
     pub(super) fn change(

@@ -3,7 +3,7 @@
 use segue_format::{Cause, EntityId, FileName, Noun, Schema};
 
 use super::references::Documents;
-use super::renames::homes;
+use super::renames::{STAND_IN, homes};
 use super::{Editor, Refusal, Subject};
 
 impl Editor {
@@ -32,7 +32,7 @@ impl Editor {
         let is_used = |subject| {
             Ok::<_, Refusal>(
                 !self
-                    .references_following(documents, subject, "\0")?
+                    .references_following(documents, subject, STAND_IN)?
                     .usages
                     .certain
                     .is_empty(),

@@ -8,17 +8,20 @@ use super::references::{Documents, Finding, Rewritten};
 use super::remap::Remap;
 use super::{Editor, ProjectFile, Refusal, Subject, Usages};
 
+/// What uses something is found by trying a rename to this, which suits any kind of subject.
+pub(super) const STAND_IN: &str = "_any_other_name_";
+
 impl Editor {
     /// Every place that refers to something.
     pub fn usages(&self, subject: &Subject) -> Result<Usages, Refusal> {
         Ok(self
-            .references_following(&self.documents()?, subject, "\0")?
+            .references_following(&self.documents()?, subject, STAND_IN)?
             .usages)
     }
 
     /// The scenes, prefabs and assets that are, or are in, a subject.
     pub fn files_of(&self, subject: &Subject) -> Vec<FileName> {
-        let rename = subject.entry("\0");
+        let rename = subject.entry(STAND_IN);
         self.file_names()
             .filter(|file| follow_file(&rename, file) != **file)
             .cloned()

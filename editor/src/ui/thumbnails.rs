@@ -14,6 +14,9 @@ pub(super) const SIDE: f32 = 128.0;
 /// A larger scene would hold the window up for a picture in which nothing can be made out.
 const MOST_BYTES: u64 = 1 << 20;
 
+/// Behind a scene with no background, such as a HUD, which may draw too little to be seen.
+const BACKDROP: Color = Color([96, 100, 112, 255]);
+
 #[derive(Default)]
 pub(super) struct Thumbnails {
     /// By the longest side that they were made for.
@@ -138,7 +141,12 @@ impl Graphics {
             let shown =
                 Rect::from_center_size(all.center(), size * (all.size() / size).max_element());
             let target = self.target(size.as_uvec2(), eframe::wgpu::FilterMode::Linear);
-            let clear = view.header()?.background.unwrap_or(Color::CLEAR);
+            let bare = if matches!(file, FileName::Scene(_)) {
+                BACKDROP
+            } else {
+                Color::CLEAR
+            };
+            let clear = view.header()?.background.unwrap_or(bare);
             self.renderer.sheets(
                 &target.texture,
                 clear,

@@ -124,7 +124,8 @@ impl Subject<'_> {
         if let Some(record) = add::menu(ui, absent) {
             let lacks = |node: &Node| node.component_names().all(|name| name != record.name);
             context.emit(self.each(|node| {
-                lacks(node).then(|| Edit::Merge(node.id.clone(), self.editor.blank(record)))
+                lacks(node)
+                    .then(|| Edit::Merge(node.id.clone(), self.editor.blank_for(node, record)))
             }));
         }
     }

@@ -14,8 +14,8 @@ use crate::ui::scene::Picking;
 use crate::ui::widgets::{dropdown, flat_button, icon_button, matcher};
 use crate::ui::{Context, theme};
 
-/// A longer list has a search field.
-const SHORT: usize = 8;
+/// The label of the address `.`.
+const ITSELF: &str = "itself";
 
 /// A field whose value is a string or, if it `is_optional`, may be `None`.
 pub(super) struct Picker<'a> {
@@ -77,9 +77,12 @@ impl Picker<'_> {
     /// An entity is shown by its name.
     fn label(&self, ui: &Ui, editor: &Editor, text: &str) -> String {
         let known = match self.meaning {
-            Meaning::Address if text != "." => {
-                editor.view().get(text).map(|node| node.label().to_owned())
-            }
+            Meaning::Address => editor
+                .view()
+                .get(text)
+                .map(|node| node.label())
+                .or((text == ".").then_some(ITSELF))
+                .map(str::to_owned),
             Meaning::Arrival => name_in(ui, editor, self.scene(), text.into()),
             _ => None,
         };
@@ -153,7 +156,7 @@ impl Picker<'_> {
             .then_some(text)
     }
 
-    /// Typing narrows it, and Enter takes the first. The empty text is none.
+    /// Typing narrows it, and Enter takes the one that was typed, or else the first. The empty text is none.
     fn list(
         &self,
         ui: &mut Ui,
@@ -161,24 +164,25 @@ impl Picker<'_> {
         open: &mut Open,
         current: &str,
     ) -> Option<String> {
-        let mut chosen = None;
-        if open.choices.len() > SHORT {
-            let field = ui
-                .add(egui::TextEdit::singleline(&mut open.search).hint_text("Search"))
-                .accessible_name("Search choices");
-            field.request_focus();
-            if field.changed() {
-                let is_found = matcher(&open.search);
-                open.found = Arc::new(
-                    (0..open.choices.len())
-                        .filter(|&index| is_found(&open.choices[index].1))
-                        .collect(),
-                );
-            }
-            chosen = open.found.first().copied().filter(|_| {
-                !open.search.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter))
-            });
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut open.search).hint_text("Search"))
+            .accessible_name("Search choices");
+        field.request_focus();
+        if field.changed() {
+            let is_found = matcher(&open.search);
+            open.found = Arc::new(
+                (0..open.choices.len())
+                    .filter(|&index| is_found(&open.choices[index].1))
+                    .collect(),
+            );
         }
+        let exact = open
+            .found
+            .iter()
+            .find(|&&index| open.choices[index].1 == open.search);
+        let mut chosen = exact.or(open.found.first()).copied().filter(|_| {
+            !open.search.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+        });
         if open.found.is_empty() {
             ui.weak("There is none to choose.");
         }
@@ -240,7 +244,7 @@ impl Picker<'_> {
                 choices.extend(
                     view.key(".")
                         .is_none()
-                        .then(|| (".".to_owned(), "itself".to_owned())),
+                        .then(|| (".".to_owned(), ITSELF.to_owned())),
                 );
                 choices.extend(
                     view.all()

@@ -46,6 +46,8 @@ pub(super) struct SceneView {
     framing: Option<Framing>,
     focus: Focus,
     drag: Option<Drag>,
+    /// Whether no field, list, dialog or game had the keys in the last frame.
+    had_keys: bool,
     dropped: Option<Dropped>,
     neighbours: Neighbours,
     tabs: tabs::Tabs,

@@ -11,6 +11,7 @@ use super::neighbours::Neighbour;
 use super::viewport::Viewport;
 use super::{SceneView, Surface};
 use crate::editing::{Command, Editor, Gesture, Key};
+
 use crate::ui::hierarchy::add_menu;
 use crate::ui::preferences::snapped;
 use crate::ui::{Context, theme, verb};
@@ -93,17 +94,17 @@ impl SceneView {
         let Surface {
             response, viewport, ..
         } = surface;
+        // A field that Escape ends has lost the keys by now, so the frame before is asked.
+        let had_keys = std::mem::replace(&mut self.had_keys, context.has_keys);
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             let is_idle = self.drag.take().is_none()
                 && !Picking::is_on(ui)
-                && context.has_keys
+                && had_keys
                 && !context.editor.in_gesture();
             Picking::set(ui, None);
-            context.intents.extend(
-                is_idle
-                    .then(|| Command::Select(Vec::new()).into())
-                    .filter(|_| response.hovered()),
-            );
+            context
+                .intents
+                .extend(is_idle.then(|| Command::Select(Vec::new()).into()));
         }
         let gizmo = Gizmo {
             tool: context.state.options.tool,

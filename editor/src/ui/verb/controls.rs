@@ -16,7 +16,7 @@ impl Verb {
             .unwrap_or_default()
     }
 
-    /// Whether it is heard even while a text field or a game has the keys.
+    /// Whether it is heard even while a text field, a list or a game has the keys.
     fn is_global(self) -> bool {
         use Verb::*;
         matches!(
@@ -103,7 +103,8 @@ impl State<'_> {
 
 /// Takes the shortcuts that were pressed in this frame. With `has_text`, text may be selected for copying.
 pub(in crate::ui) fn shortcuts(ctx: &egui::Context, state: State, has_text: bool) -> Vec<Intent> {
-    let (typing, playing) = (ctx.text_edit_focused(), game::has_keys(ctx));
+    let typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
+    let playing = game::has_keys(ctx);
     let is_heard = |verb: &Verb| {
         verb.is_global() || !typing && (!playing || matches!(verb, Verb::Undo | Verb::Redo))
     };
