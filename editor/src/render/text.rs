@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ab_glyph::{Font as _, FontRef, GlyphId, OutlinedGlyph, PxScale};
 use bevy_math::{Rect, Vec2};
 use bytes::Bytes;
-use harfrust::{ShapeOptions, ShaperData, UnicodeBuffer};
+use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use segue::components::{Align, Text};
 use segue::draw::Lettering;
 
@@ -19,7 +20,7 @@ pub(super) struct Font {
     /// No other has had it.
     pub id: u64,
     file: Bytes,
-    shaping: ShaperData,
+    shaping: harfrust::Font,
 }
 
 /// A text, set. Places are in its own space.
@@ -45,9 +46,10 @@ impl Font {
             {
                 return Some(known.clone());
             }
+            let shared: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(file.clone());
             let font = Rc::new(Self {
                 id: IDS.fetch_add(1, Ordering::Relaxed),
-                shaping: ShaperData::new(&harfrust::FontRef::from_index(file, 0).ok()?),
+                shaping: harfrust::Font::new(shared, 0)?,
                 file: file.clone(),
             });
             recent.truncate(RECENT_FONTS - 1);
@@ -67,8 +69,7 @@ impl Font {
 pub(super) fn set(text: &Lettering) -> Option<Setting> {
     let font = Font::of(text.font_file.as_ref())?;
     let face = FontRef::try_from_slice(&font.file).ok()?;
-    let tables = harfrust::FontRef::from_index(&font.file, 0).ok()?;
-    let shaper = font.shaping.shaper(&tables).build();
+    let shaper = ShaperFont::new(&font.shaping);
     let (unit, height) = (
         text.size / face.units_per_em()?,
         text.size * Text::LINE_HEIGHT,
@@ -77,10 +78,10 @@ pub(super) fn set(text: &Lettering) -> Option<Setting> {
     let mut top = text.text.lines().count() as f32 * height / 2.0;
     let (mut glyphs, mut bounds) = (Vec::new(), None::<Rect>);
     for line in text.lines() {
-        let mut buffer = UnicodeBuffer::new();
-        buffer.push_str(&line);
-        buffer.guess_segment_properties();
-        let shaped = shaper.shape(buffer, ShapeOptions::new());
+        let mut shaped = Buffer::new();
+        shaped.push_str(&line);
+        shaped.guess_segment_properties();
+        harfrust::shape(&shaper, &mut shaped, ShapeOptions::new()).ok()?;
         let places = shaped.glyph_positions();
         let width = places
             .iter()

@@ -179,3 +179,28 @@ fn a_designer_declares_a_component_and_uses_it_with_no_rust() {
             .contains("Epic")
     );
 }
+
+#[test]
+fn a_new_box_fits_the_shape_and_even_a_short_list_is_typed_into() {
+    let (_project, mut window) = scene(r#""it": (components: [Shape(size: (40, 10))])"#);
+    window.clicks(["Entity it", "Add component"]);
+    window.enter("trigger");
+    window.click("Add to Trigger on_enter");
+    window.fill("Trigger on_enter 1 scene", "main");
+    assert_eq!(
+        window.entry("it"),
+        r#"(components: [Shape(size: (40, 10)), Trigger(size: (40, 10), on_enter: [Go(scene: "main")])])"#
+    );
+}
+
+#[test]
+fn an_open_list_has_the_letters_and_the_first_escape() {
+    let (_project, mut window) = scene(r#""it": (components: [Shape()])"#);
+    window.clicks(["Entity it", "Shape figure"]);
+    window.press(Modifiers::NONE, Key::X);
+    assert_eq!(window.editor().history().done(), 0);
+    for selected in [1, 0] {
+        window.press(Modifiers::NONE, Key::Escape);
+        assert_eq!(window.editor().selection().len(), selected);
+    }
+}

@@ -1,5 +1,5 @@
 //! Times the plugin beside a Bevy app without it:
-//! `cargo run --release --ignore-rust-version -p segue-bevy-bench [ENTITIES]`.
+//! `cargo run --release -p segue-bevy-bench [ENTITIES]`.
 //!
 //! Both end up with the same names, transforms, sprites and game components, and are checked for
 //! that. They run all of Bevy's main world, and only the row that says so draws.

@@ -152,7 +152,6 @@ impl<'a> Reader<'a> {
     /// Takes this punctuation if it comes next.
     #[inline]
     pub fn eat(&mut self, byte: u8) -> bool {
-        // An `if`, not `self.at += hit as usize`, which Rust 1.95 miscompiles.
         if self.peek() == byte {
             self.at += 1;
             return true;
