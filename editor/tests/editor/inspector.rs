@@ -186,10 +186,10 @@ fn a_new_box_fits_the_shape_and_even_a_short_list_is_typed_into() {
     window.clicks(["Entity it", "Add component"]);
     window.enter("trigger");
     window.click("Add to Trigger on_enter");
-    window.fill("Trigger on_enter 1 scene", "main");
+    window.fill("Trigger on_enter 1 scene", "a");
     assert_eq!(
         window.entry("it"),
-        r#"(components: [Shape(size: (40, 10)), Trigger(size: (40, 10), on_enter: [Go(scene: "main")])])"#
+        r#"(components: [Shape(size: (40, 10)), Trigger(size: (40, 10), on_enter: [Go(scene: "a")])])"#
     );
 }
 

@@ -73,9 +73,7 @@ pub fn rows(root: &Path) -> Result<Rows> {
         let pick = window
             .frames([true, false].map(|pressed| button(place, PointerButton::Primary, pressed)))?;
         let edit = window.frames(key(Modifiers::NONE, Key::ArrowUp))?;
-        (window.editor()?.history().done() == 1)
-            .then_some(())
-            .ok_or("nothing was moved")?;
+        (window.editor()?.history().done() == 1).ok_or("nothing was moved")?;
         let undo = window.frames(key(Modifiers::COMMAND, Key::Z))?;
         let wheel = Event::MouseWheel {
             unit: MouseWheelUnit::Point,
@@ -118,9 +116,7 @@ pub fn panning(root: &Path) -> Result<f64> {
             IN_SCENE + vec2(10.0 + f32::from(sample), 0.0),
         ));
         samples.push([time(|| window.0.step())]);
-        (window.0.state().on_screen(Default::default()) != before)
-            .then_some(())
-            .ok_or("the view did not pan")?;
+        (window.0.state().on_screen(Default::default()) != before).ok_or("the view did not pan")?;
     }
     Ok(medians([""], &samples)[0].1)
 }

@@ -49,10 +49,7 @@ fn a_sound_becomes_a_player_that_follows_it_and_its_scene() {
             .resource::<Assets<AudioSource>>()
             .contains(source)
     );
-    assert!(matches!(
-        game.get::<PlaybackSettings>("x").mode,
-        PlaybackMode::Loop
-    ));
+    std::assert_matches!(game.get::<PlaybackSettings>("x").mode, PlaybackMode::Loop);
 
     // As Bevy would, with an audio device.
     game.edit("x")

@@ -41,11 +41,7 @@ impl Document {
         let (line_break, indent) = self.make_room(next)?;
         let mut text = line_break.to_owned();
         for line in source.0[start..].lines() {
-            text.extend([
-                &indent,
-                line.strip_prefix(old_indent).unwrap_or(line),
-                self.style.newline,
-            ]);
+            text.extend([&indent, line.trim_prefix(old_indent), self.style.newline]);
         }
         let copy = Record(text.into());
         // A string that runs over several lines must not be indented.

@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
     pub(super) fn literal_text(&mut self) -> Result<&'a str> {
         let start = self.start();
         let rest = &self.text[start..];
-        let unprefixed = rest.strip_prefix('b').unwrap_or(rest);
+        let unprefixed = rest.trim_prefix('b');
         let raw = unprefixed
             .strip_prefix('r')
             .map(|body| (body, body.trim_start_matches('#')));
