@@ -24,6 +24,8 @@ impl Checks {
                 Err(TryRecvError::Empty) => return,
                 result => (self.problems, self.running) = (result.unwrap_or_default(), None),
             }
+            // This frame has been drawn already, with the old ones.
+            wake();
         }
         if editor.in_gesture() || self.checked.replace(editor.revision()) == Some(editor.revision())
         {

@@ -5,6 +5,7 @@ use segue::components::Button;
 use segue_format::{Authored, EntityId, FileName, SceneName, Value};
 
 use super::Editor;
+use super::motion::tidy;
 
 /// An entity to add.
 #[derive(Clone, Debug)]
@@ -111,7 +112,13 @@ pub(super) fn fresh_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> EntityId 
 }
 
 pub(super) fn at(position: Vec2) -> Value {
-    Value::named("Transform", [("position", position.to_array().into())])
+    Value::named(
+        "Transform",
+        [(
+            "position",
+            position.to_array().map(|part| tidy(0.0, part)).into(),
+        )],
+    )
 }
 
 impl Editor {

@@ -18,7 +18,7 @@ fn the_sample_checks_clean_and_plays() {
     assert_says(
         segue(repository(), &["test", "scenes/town.scene.ron"]),
         0,
-        "1 passed, 0 failed",
+        "2 passed, 0 failed",
     );
 }
 

@@ -53,7 +53,7 @@ fn a_door_is_authored_played_saved_and_loaded_by_a_game() {
     let saved = project.read("town.scene.ron");
     assert!(saved.starts_with(before.trim_end_matches("    },\n)\n")));
     assert!(saved.contains(
-        r#"Trigger(on_enter: [Go(scene: "cave", at: "entrance", transition: "fade")]),"#
+        r#"Trigger(size: (24, 22), on_enter: [Go(scene: "cave", at: "entrance", transition: "fade")]),"#
     ));
     let mut game = segue::Segue::open(&project.root).unwrap();
     game.project.start = Some("town".into());

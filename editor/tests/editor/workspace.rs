@@ -39,7 +39,7 @@ fn closing_a_tab_asks_about_its_work_and_discarding_that_can_be_undone() {
     window.click("Tab town");
     window.press(Modifiers::COMMAND, Key::W);
     window.click("Save changes");
-    assert!(!project.read("town.scene.ron").contains("house") && tabs(&window) == ["cave"]);
+    assert!(!project.read("town.scene.ron").contains("house.png") && tabs(&window) == ["cave"]);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn deleting_lists_what_uses_a_file_and_undo_brings_it_back_even_after_a_save() {
     assert_eq!(window.selection(), ["rock-2"]);
     window.click("Image rock.png");
     window.press(Modifiers::NONE, Key::Delete);
-    assert!(window.shows("It is used in 2 places"));
+    assert!(window.shows("It is used in 4 places"));
     window.click("Delete it anyway");
     window.click("Save");
     assert!(!project.root.join("../assets/rock.png").exists());

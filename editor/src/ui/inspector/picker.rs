@@ -176,10 +176,10 @@ impl Picker<'_> {
                     .collect(),
             );
         }
-        let exact = open
-            .found
-            .iter()
-            .find(|&&index| open.choices[index].1 == open.search);
+        let exact = open.found.iter().find(|&&index| {
+            let (text, label) = &open.choices[index];
+            [text, label].contains(&&open.search)
+        });
         let mut chosen = exact.or(open.found.first()).copied().filter(|_| {
             !open.search.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter))
         });
