@@ -87,9 +87,13 @@ impl Editor {
             }
             Command::Select(ids) => self.select(ids),
             Command::Mark(file, marks) => self.mark(file, marks),
-            Command::Edit(edit) => self.step(edit.label(), None, |editor| editor.perform(edit))?,
+            Command::Edit(edit) => {
+                self.step(edit.label(self), None, |editor| editor.perform(edit))?
+            }
             Command::Gesture(gesture, edit) => {
-                self.step(edit.label(), Some(gesture), |editor| editor.perform(edit))?
+                self.step(edit.label(self), Some(gesture), |editor| {
+                    editor.perform(edit)
+                })?
             }
             Command::EndGesture | Command::CancelGesture => {}
             Command::Undo => self.travel(Direction::Back),

@@ -108,9 +108,14 @@ impl Edit {
     }
 
     /// What the history calls it.
-    pub(super) fn label(&self) -> String {
-        let plain = match self {
-            Self::Each(edits) => return edits.first().map(Self::label).unwrap_or_default(),
+    pub(super) fn label(&self, editor: &Editor) -> String {
+        let verb = match self {
+            Self::Each(edits) => {
+                return edits
+                    .first()
+                    .map(|edit| edit.label(editor))
+                    .unwrap_or_default();
+            }
             Self::Add(entity) => return format!("add {}", entity.stem),
             Self::Entity(_, field, _) => return format!("set {field}"),
             Self::Setting(field, _) | Self::ProjectSetting(field, _) => {
@@ -130,7 +135,7 @@ impl Edit {
             Self::Rename(subject, _) => return format!("rename {}", subject.name()),
             Self::Delete => "delete",
             Self::Cut => "cut",
-            Self::Paste(..) => "paste",
+            Self::Paste(..) => return "paste".to_owned(),
             Self::Duplicate(_) => "duplicate",
             Self::Reparent { .. } => "rearrange",
             Self::Group => "group",
@@ -140,12 +145,18 @@ impl Edit {
             Self::Align(_) => "align",
             Self::Distribute(_) => "distribute",
             Self::Unpack => "unpack",
-            Self::Apply(..) => "apply to prefab",
+            Self::Apply(..) => "apply the overrides of",
             Self::Revert(..) => "revert",
-            Self::Declare(_) => "change component types",
-            Self::Import(..) => "import",
+            Self::Declare(_) => return "change component types".to_owned(),
+            Self::Import(..) => return "import".to_owned(),
         };
-        plain.to_owned()
+        match (editor.selection().first(), editor.selection().len()) {
+            (Some(id), 1) => format!(
+                "{verb} {}",
+                editor.view().get(id).map_or(&**id, |node| node.label())
+            ),
+            (_, count) => format!("{verb} {count} entities"),
+        }
     }
 }
 

@@ -41,6 +41,7 @@ impl App {
         config: Option<&Path>,
     ) -> anyhow::Result<Self> {
         theme::install(&creation.egui_ctx);
+        creation.egui_ctx.add_plugin(verb::TypeAhead::default());
         let file = config.map(|folder| folder.join(Preferences::FILE));
         let preferences = file.as_deref().map(Preferences::read).unwrap_or_default();
         creation.egui_ctx.set_theme(preferences.options.theme);

@@ -11,7 +11,7 @@ pub(super) fn show(ui: &mut Ui, game: Option<&Game>) {
     let Some(game) = game else {
         return hint(
             ui,
-            "Run game starts your own program at this scene. What it prints appears here.",
+            "Save and run game starts your own program at this scene. What it prints appears here.",
         );
     };
     let (state, color) = match game.state {

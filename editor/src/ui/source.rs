@@ -22,16 +22,18 @@ pub(super) fn show(ui: &mut Ui, context: &Context) {
     if texts.is_empty() {
         texts.push(document.header_text());
     }
-    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        ui.add(
-            egui::Label::new(RichText::new(texts.join("\n")).monospace())
-                .selectable(true)
-                .extend(),
-        );
-        if selection.len() > MOST {
-            ui.weak(format!("and {} more", selection.len() - MOST));
-        }
-    });
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            ui.add(
+                egui::Label::new(RichText::new(texts.join("\n")).monospace())
+                    .selectable(true)
+                    .wrap(),
+            );
+            if selection.len() > MOST {
+                ui.weak(format!("and {} more", selection.len() - MOST));
+            }
+        });
 }
 
 /// An entity's lines, without the indentation that they share.

@@ -49,7 +49,7 @@ const LIGHT: Palette = Palette {
     text: rgb(0x2a2d36),
     text_strong: rgb(0x0e0f13),
     text_weak: rgb(0x5d6272),
-    accent: rgb(0x985c00),
+    accent: rgb(0x824c00),
     selected: rgb(0xf8e0a6),
     error: rgb(0xb8291d),
     error_ground: rgb(0xf7cfca),

@@ -223,3 +223,26 @@ fn the_layout_the_theme_the_tabs_and_the_recent_projects_are_remembered() {
     );
     assert!(window.editor().view().get("ground").unwrap().is_locked());
 }
+
+#[test]
+fn what_is_typed_before_the_palette_has_opened_still_reaches_it() {
+    let project = Project::sample();
+    let mut window = Window::open(&project.root);
+    let key = |modifiers, key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    window.0.input_mut().events.extend([
+        key(Modifiers::COMMAND, Key::P),
+        egui::Event::Text("woods".into()),
+        key(Modifiers::NONE, Key::Enter),
+    ]);
+    window.0.run_steps(8);
+    assert_eq!(tabs(&window), ["menu", "woods"]);
+    window.click("Entity ground");
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(window.editor().history().next_undo(), Some("delete ground"));
+}

@@ -3,11 +3,13 @@
 mod controls;
 mod listing;
 mod perform;
+mod type_ahead;
 
 use eframe::egui::ThemePreference;
 use segue_format::FileName;
 
 pub(super) use self::controls::shortcuts;
+pub(super) use self::type_ahead::TypeAhead;
 use super::Intent;
 use super::dock::Pane;
 use super::preferences::Options;
