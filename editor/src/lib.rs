@@ -8,9 +8,10 @@ pub mod cli;
 pub mod editing;
 pub mod launch;
 pub mod preview;
+pub mod render;
 pub mod ui;
 
 mod devices;
 mod disk;
-mod render;
+
 mod template;

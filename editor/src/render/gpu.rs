@@ -9,6 +9,7 @@ use super::batch::{Batch, Instance, View};
 /// Colours are blended as they are stored, in sRGB, as egui and most 2D tools do.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// A device, with the one pipeline that draws everything.
 pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -18,11 +19,13 @@ pub struct Gpu {
 /// A picture on the GPU.
 #[derive(Clone, PartialEq)]
 pub struct Texture {
+    /// All of it.
     pub view: wgpu::TextureView,
     binding: wgpu::BindGroup,
 }
 
 impl Texture {
+    /// In pixels.
     pub fn size(&self) -> UVec2 {
         UVec2::new(self.view.texture().width(), self.view.texture().height())
     }
@@ -43,6 +46,7 @@ impl Gpu {
         Ok(Self::new(device, queue))
     }
 
+    /// Uses a window's device.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let module = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
         let instances = wgpu::VertexBufferLayout {
@@ -171,11 +175,13 @@ impl Gpu {
         let own = self.buffer(bytemuck::cast_slice(&batch.instances));
         let views = self.buffer(bytemuck::cast_slice(&batch.views));
         pass.set_pipeline(&self.pipeline);
-        let mut bound = None;
+        let (mut bound_instances, mut bound_view) = (None, None);
         for run in &batch.runs {
             let (instances, view) = (run.kept.as_ref().unwrap_or(&own), run.view);
-            if bound.replace((instances, view)) != Some((instances, view)) {
+            if bound_instances.replace(instances) != Some(instances) {
                 pass.set_vertex_buffer(0, instances.slice(..));
+            }
+            if bound_view.replace(view) != Some(view) {
                 pass.set_vertex_buffer(1, views.slice((view * size_of::<[View; 4]>()) as u64..));
             }
             pass.set_bind_group(0, &run.texture.binding, &[]);

@@ -36,7 +36,9 @@ fn to_clip(shown: Rect) -> Affine2 {
     Affine2::from_scale(shown.half_size().recip()) * Affine2::from_translation(-shown.center())
 }
 
+/// Paints into textures, and keeps the images and glyphs that it has uploaded.
 pub struct Renderer {
+    /// What it paints with.
     pub gpu: Gpu,
     white: Texture,
     atlas: Atlas,
@@ -47,6 +49,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// One that has uploaded nothing yet.
     pub fn new(gpu: Gpu) -> Self {
         let white = gpu.texture(UVec2::ONE, wgpu::TextureUsages::COPY_DST);
         gpu.upload(&white, UVec2::ZERO, UVec2::ONE, &Color::WHITE.0);

@@ -12,7 +12,7 @@ use segue_format::Color;
 use super::batch::{Batch, Instance, Run, View, is_in_sight};
 use super::{Renderer, Texture, item_rect, to_clip};
 
-/// A few hundred items, back to front.
+/// A thousand or so items, back to front.
 #[derive(Default)]
 pub struct Sheet {
     items: Vec<Item>,
@@ -22,8 +22,11 @@ pub struct Sheet {
 /// How some sheets are laid on the target.
 #[derive(Clone, Copy)]
 pub struct Laid<'a> {
+    /// Back to front.
     pub sheets: &'a [Sheet],
+    /// How far they are moved.
     pub offset: Vec2,
+    /// From 0 to 1.
     pub opacity: f32,
 }
 

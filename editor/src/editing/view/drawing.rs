@@ -6,8 +6,9 @@ use segue::draw::Item;
 use super::Order;
 use crate::render::Sheet;
 
-/// How many items a sheet starts with. It is split at twice that.
-const SHEET: usize = 256;
+/// How many items a sheet starts with. It is split at twice that. Each sheet is a draw call in every
+/// frame, and is uploaded whole after an edit.
+const SHEET: usize = 1024;
 
 /// An entity's place in the draw order, as the runtime's draw list has it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -81,11 +81,19 @@ fn against_peers() -> Result<()> {
             .ok_or("the scene was not saved".into())
     });
     row("Save after one edit", "Bevy's save", save?, their_save);
+    let mesh = best(|| Ok(window::mesh(editor.view())))?;
+    let peer = "rebuilding an egui `Mesh`";
     row(
-        "A frame while panning, all in sight",
-        "rebuilding an egui `Mesh`",
+        "Panning, all in sight: the sprites",
+        peer,
+        window::sprites(editor.view())?,
+        mesh,
+    );
+    row(
+        "The same, with every panel",
+        peer,
         window::panning(root)?,
-        best(|| Ok(window::mesh(editor.view())))?,
+        mesh,
     );
     Ok(())
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::Harness;
+use segue::format::Color;
 use segue_bench::Result;
 use segue_editor::editing::View;
+use segue_editor::render::{Gpu, Laid, Renderer};
 use segue_editor::ui::App;
 
 use super::{Rows, medians};
@@ -117,6 +119,26 @@ pub fn panning(root: &Path) -> Result<f64> {
         ));
         samples.push([time(|| window.0.step())]);
         (window.0.state().on_screen(Default::default()) != before).ok_or("the view did not pan")?;
+    }
+    Ok(medians([""], &samples)[0].1)
+}
+
+/// The part of such a frame that draws the scene, up to handing it to the GPU.
+pub fn sprites(view: &View) -> Result<f64> {
+    let mut renderer = Renderer::new(Gpu::headless()?);
+    let target = renderer.gpu.target([720, 390].into());
+    let all = view.extent().ok_or("the scene is empty")?;
+    let mut samples = Vec::new();
+    for sample in 0..SAMPLES {
+        let pile = Laid {
+            sheets: view.sheets(),
+            offset: [f32::from(sample), 0.0].into(),
+            opacity: 1.0,
+        };
+        samples.push([time(|| {
+            renderer.sheets(&target, Color::BLACK, &[pile], all)
+        })]);
+        renderer.gpu.read(&target)?;
     }
     Ok(medians([""], &samples)[0].1)
 }
