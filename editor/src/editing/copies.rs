@@ -257,7 +257,7 @@ pub(super) fn blank(file: &FileName) -> Document {
 }
 
 /// Writes the fields of an entity's `Transform` that differ.
-fn place(
+pub(super) fn place(
     document: &mut Document,
     id: &EntityId,
     old: Placement,

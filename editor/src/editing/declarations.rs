@@ -5,6 +5,7 @@ use segue_format::schema::{Definition, Record};
 use segue_format::{Schema, Value};
 use smol_str::SmolStr;
 
+use super::conform::conform;
 use super::{Editor, ProjectFile, Refusal};
 
 /// A change to the designer's schema.
@@ -12,7 +13,7 @@ use super::{Editor, ProjectFile, Refusal};
 pub enum Declaration {
     /// Adds a component with no fields.
     New(SmolStr),
-    /// Replaces the declared component of the same name.
+    /// Replaces the declared component of the same name. Its uses gain and lose the same fields.
     Change(Record),
     /// Removes one. Entities keep what they have of it, as data of no known type.
     Remove(SmolStr),
@@ -33,6 +34,12 @@ impl Declaration {
 impl Editor {
     pub(super) fn declare(&mut self, declaration: Declaration) -> Result<(), Refusal> {
         self.check_declaration(&declaration)?;
+        if let Declaration::Change(new) = &declaration
+            && let Some(old) = self.declared.components.get(&new.name).cloned()
+            && old.defaults() != new.defaults()
+        {
+            self.rewrite(|editor, documents| conform(documents, &editor.schema, &old, new))?;
+        }
         let is_called =
             |record: &Value, name: &str| record.field("name").and_then(Value::as_str) == Some(name);
         let change = |header: &mut Value| {

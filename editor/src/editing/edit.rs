@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy_math::Vec2;
-use segue_format::{Cause, EntityId, FileName, Noun, PrefabName, Project, Value};
+use segue_format::{Cause, EntityId, FileName, Noun, PrefabName, Project, SceneName, Value};
 use smol_str::SmolStr;
 
 use super::{
@@ -20,6 +20,9 @@ pub enum Edit {
 
     /// Adds an entity and selects it.
     Add(NewEntity),
+    /// Adds a room that streams this scene in, with its lower left corner here. If much of the scene lies
+    /// left of or below its origin, and so outside any room, that is moved into the box.
+    AddRoom(SceneName, Vec2),
     /// Deletes the selection, with all under it.
     Delete,
     /// The same, once it has been copied. Pasting it next gives it back its ids.
@@ -117,6 +120,7 @@ impl Edit {
                     .unwrap_or_default();
             }
             Self::Add(entity) => return format!("add {}", entity.stem),
+            Self::AddRoom(scene, _) => return format!("stream {scene} in"),
             Self::Entity(_, field, _) => return format!("set {field}"),
             Self::Setting(field, _) | Self::ProjectSetting(field, _) => {
                 return format!("set {field}");
@@ -165,6 +169,7 @@ impl Editor {
         match edit {
             Edit::Each(edits) => edits.into_iter().try_for_each(|edit| self.perform(edit)),
             Edit::Add(entity) => self.add(&entity).map(drop),
+            Edit::AddRoom(scene, at) => self.add_room(&scene, at),
             Edit::Delete => self.delete(),
             Edit::Cut => self.cut(),
             Edit::Paste(text, at) => self.paste(&text, at),

@@ -6,6 +6,7 @@
 mod checks;
 mod command;
 mod components;
+mod conform;
 mod content;
 mod copies;
 mod declarations;
@@ -26,6 +27,7 @@ mod references;
 mod refusal;
 mod remap;
 mod renames;
+mod rooms;
 mod saving;
 mod scenery;
 mod subject;

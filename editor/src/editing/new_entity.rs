@@ -69,7 +69,7 @@ impl NewEntity {
     }
 
     /// A room that streams `scene` in, with its lower left corner at `position`.
-    pub fn room(scene: &SceneName, position: Vec2, size: Vec2) -> Self {
+    pub(super) fn room(scene: &SceneName, position: Vec2, size: Vec2) -> Self {
         let fields = [
             ("scene", (**scene).into()),
             ("size", size.to_array().into()),

@@ -312,12 +312,12 @@ impl eframe::App for App {
         let ctx = &ui.ctx().clone();
         self.graphics.begin_frame();
         let before = (self.editor().map(Editor::revision), self.refusal.clone());
-        let has_text = self
+        let focus = self
             .workspace
             .as_ref()
-            .is_some_and(|workspace| workspace.dock.focus.shows_text());
+            .map(|workspace| workspace.dock.focus);
         let mut intents = if self.dialog.is_none() {
-            verb::shortcuts(ctx, self.state(), has_text)
+            verb::shortcuts(ctx, self.state(), focus)
         } else {
             Vec::new()
         };

@@ -74,6 +74,11 @@ impl Pane {
     pub fn shows_text(self) -> bool {
         matches!(self, Self::Source | Self::Output)
     }
+
+    /// Whether it is made of fields to type in.
+    pub fn is_form(self) -> bool {
+        matches!(self, Self::Inspector | Self::Types | Self::Settings)
+    }
 }
 
 /// What the panels remember between frames.

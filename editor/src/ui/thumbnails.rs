@@ -29,14 +29,21 @@ pub(super) struct Thumbnails {
 /// The picture of a scene or a prefab.
 struct Sketch {
     target: Target,
-    /// What it shows, measured from a prefab's root.
-    shown: Rect,
+    footprint: Footprint,
+}
+
+/// Where a prefab lies when it is placed at the origin.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint {
+    /// What it draws.
+    pub drawn: Rect,
+    /// Its thumbnail, which may have a margin.
+    pub picture: Rect,
 }
 
 impl Thumbnails {
-    /// Where a prefab's picture lies when the prefab is placed at the origin.
-    pub fn footprint(&self, prefab: &FileName) -> Option<Rect> {
-        Some(self.scenes.get(prefab)?.0.as_ref()?.shown)
+    pub fn footprint(&self, prefab: &FileName) -> Option<Footprint> {
+        Some(self.scenes.get(prefab)?.0.as_ref()?.footprint)
     }
 
     pub fn forget(&mut self, file: &FileName) {
@@ -160,9 +167,10 @@ impl Graphics {
             let root = view
                 .get(".")
                 .map_or(Vec2::ZERO, |root| root.transform().translation);
+            let [drawn, picture] = [all, shown].map(|rect| rect.translate(-root));
             Some(Sketch {
                 target,
-                shown: Rect::from_center_size(shown.center() - root, shown.size()),
+                footprint: Footprint { drawn, picture },
             })
         });
         self.thumbnails.scenes.insert(file, (sketch, true));

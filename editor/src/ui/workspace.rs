@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use bevy_math::Vec2;
 use eframe::egui::{self, Key, Ui};
 use segue::watch::Watcher;
-use segue_format::{FileName, SceneName};
+use segue_format::{EntityId, FileName, SceneName};
 
 use super::canvas::Graphics;
 use super::dock::{Dock, Pane, Panels, Panes};
@@ -179,7 +179,8 @@ impl Workspace {
                     .editor
                     .document()
                     .and_then(|document| document.entity_at(offset))
-                    .cloned();
+                    .cloned()
+                    .or(matches!(file, FileName::Prefab(_)).then_some(EntityId::ROOT));
                 self.go_to(Usage {
                     file: file.into(),
                     entity,

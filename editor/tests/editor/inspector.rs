@@ -204,3 +204,40 @@ fn an_open_list_has_the_letters_and_the_first_escape() {
         assert_eq!(window.editor().selection().len(), selected);
     }
 }
+
+#[test]
+fn uses_follow_a_declared_types_fields_and_overrides_stay_overrides() {
+    let project = Project::with(
+        r#"(entities: {
+        "plain": (components: [Loot(gold: 0)]),
+        "rich": (components: [Loot(gold: 9)]),
+        "copy": (prefab: "chest", components: [Loot(gold: 0)]),
+    })"#,
+    );
+    project.write("chest.prefab.ron", "(root: (components: [Loot(gold: 2)]))");
+    project.write(
+        "designer.schema.ron",
+        r#"(components: [(name: "Loot", fields: [(name: "gold", type: Float, default: 0)])])"#,
+    );
+    let mut window = Window::open(&project.root);
+    window.clicks(["Entity plain", "Types"]);
+    window.fill("Loot.gold default", "5");
+    window.press(Modifiers::NONE, Key::Y);
+    window.fill("New field of Loot", "keys");
+    window.enter("gems");
+    window.fill("Loot.gems default", "1");
+    window.clicks(["Delete Loot.keys", "Save"]);
+    assert_eq!(
+        ["plain", "rich", "copy"].map(|id| window.entry(id)),
+        [
+            "(components: [Loot(gold: 5, gems: 1)])",
+            "(components: [Loot(gold: 9, gems: 1)])",
+            r#"(prefab: "chest", components: [Loot(gold: 0)])"#
+        ]
+    );
+    assert!(
+        project
+            .read("chest.prefab.ron")
+            .contains("Loot(gold: 2, gems: 1)")
+    );
+}

@@ -272,3 +272,26 @@ fn a_drag_takes_the_keys_from_a_search_field() {
     window.press(Modifiers::NONE, Key::Delete);
     assert_eq!(positions(&window).len(), 2);
 }
+
+#[test]
+fn a_scene_around_its_origin_is_moved_into_its_room_in_the_same_step() {
+    let (project, _) = scene("");
+    project.write("cellar.scene.ron", r#"(entities: {"floor": (components: [Shape(size: (100, 60))]), "rat": (parent: "floor")})"#);
+    let before = project.on_disk();
+    let mut window = Window::open(&project.root);
+    window.drag(window.middle_of("Scene cellar"), window.at(-100.0, 0.0));
+    window.click("Stream it in as a room");
+    window.click("Save");
+    assert!(
+        window
+            .text()
+            .contains(r#"Streamed(scene: "cellar", size: (100, 60))"#)
+    );
+    assert_eq!(
+        project.read("cellar.scene.ron"),
+        r#"(entities: {"floor": (components: [Shape(size: (100, 60)), Transform(position: (50, 30))]), "rat": (parent: "floor")})"#
+    );
+    window.click("Undo");
+    window.click("Save");
+    assert!(project.on_disk() == before);
+}

@@ -185,11 +185,24 @@ fn a_prefab_is_made_overridden_applied_varied_and_unpacked() {
             .read("prefabs/house.prefab.ron")
             .contains(r#"Sprite(image: "house.png", flip_x: true)"#)
     );
+    assert!(!window.shows("Apply Transform position to the prefab"));
+    window.click("Sprite flip_y");
     window.command("make variant");
     window.enter("prefabs/inn");
-    assert_eq!(window.entry("."), r#"(prefab: "prefabs/house")"#);
+    window.command("open prefabs/inn");
+    assert_eq!(
+        window.entry("."),
+        r#"(prefab: "prefabs/house", components: [Sprite(flip_y: true)])"#
+    );
+    window.command("make variant");
+    window.enter("prefabs/hotel");
+    assert_eq!(window.entry("."), r#"(prefab: "prefabs/inn")"#);
     window.click("Tab town");
     window.click("Entity house");
+    window.click("Unpack");
+    assert!(
+        window.entry("house").contains("prefabs/house") && window.entry("house").contains("flip_y")
+    );
     window.click("Unpack");
     assert!(
         window.entry("house").contains("flip_x: true") && !window.entry("house").contains("prefab")

@@ -27,12 +27,16 @@ impl Subject<'_> {
         let mut new = old.clone();
         let mut form = Form::new(context, name);
         (form.overridden, form.mixed) = (by_field, self.shared.mixed_fields(name));
+        form.unappliable = (name == "Transform" && self.node.is_instance()).then_some("position");
         form.body(
             ui,
             self.editor.schema().components.get(name),
             &mut new,
             false,
         );
+        if name == "Streamed" {
+            ui.weak("It loads only near a StreamAnchor. Give one to the hero or the camera.");
+        }
         if let Some((settle, field)) = form.settled {
             context.emit(self.settle(settle, Overrides::Field(name.into(), field)));
         } else if new != *old {
@@ -110,7 +114,10 @@ impl Subject<'_> {
                 ui.ctx()
                     .copy_text(completed(self.editor, value).to_string());
             }
-            if let Some(settle) = is_override.then(|| Settle::buttons(ui, name)).flatten() {
+            if let Some(settle) = is_override
+                .then(|| Settle::buttons(ui, name, true))
+                .flatten()
+            {
                 context.emit(self.settle(settle, Overrides::Component(name.into())));
             }
         });

@@ -21,6 +21,8 @@ pub(super) struct Form<'a, 'c> {
     pub siblings: Value,
     /// The fields that this entity writes over its prefab's.
     pub overridden: Option<&'a Value>,
+    /// The one of them that would make no sense in the prefab.
+    pub unappliable: Option<&'a str>,
     /// Those in which the selected entities differ.
     pub mixed: Vec<SmolStr>,
     /// The field whose override is to be settled.
@@ -34,6 +36,7 @@ impl<'a, 'c> Form<'a, 'c> {
             path: owner.to_owned(),
             siblings: Value::default(),
             overridden: None,
+            unappliable: None,
             mixed: Vec::new(),
             settled: None,
         }
@@ -129,8 +132,9 @@ impl<'a, 'c> Form<'a, 'c> {
         self.within(name, |form| {
             label.row(ui, |ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if let Some(settle) =
-                        is_marked.then(|| Settle::buttons(ui, &form.path)).flatten()
+                    if let Some(settle) = is_marked
+                        .then(|| Settle::buttons(ui, &form.path, form.unappliable != Some(name)))
+                        .flatten()
                     {
                         form.settled = Some((settle, name.into()));
                     }

@@ -14,7 +14,7 @@ pub(super) enum Settle {
 }
 
 impl Settle {
-    pub fn buttons(ui: &mut Ui, path: &str) -> Option<Self> {
+    pub fn buttons(ui: &mut Ui, path: &str, can_apply: bool) -> Option<Self> {
         let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
         let revert = icon_button(
             ui,
@@ -22,12 +22,13 @@ impl Settle {
             &format!("Revert {path} to the prefab's"),
         )
         .clicked();
-        let apply = icon_button(
-            ui,
-            icons::ICON_PUBLISH,
-            &format!("Apply {path} to the prefab"),
-        )
-        .clicked();
+        let apply = can_apply
+            && icon_button(
+                ui,
+                icons::ICON_PUBLISH,
+                &format!("Apply {path} to the prefab"),
+            )
+            .clicked();
         ui.spacing_mut().item_spacing.x = gap;
         revert
             .then_some(Self::Revert)

@@ -110,7 +110,7 @@ fn field(
     Form::new(context, &path).field(
         ui,
         "default",
-        "What a newly added component has.",
+        "What each use of the component has, until it is given another value.",
         &field.ty,
         &mut field.default,
     );
@@ -131,6 +131,7 @@ fn new_field(ui: &mut Ui, component: &str) -> Option<String> {
         .add(field.desired_width(f32::INFINITY))
         .accessible_name(format!("New field of {component}"));
     if was_entered(&response) && !text.trim().is_empty() {
+        response.request_focus();
         return Some(text.trim().replace(' ', "_"));
     }
     ui.data_mut(|data| data.insert_temp(id, text));

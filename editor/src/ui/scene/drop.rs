@@ -6,8 +6,9 @@ use segue_format::{FileName, SceneName, Value};
 
 use super::drag::snapping_point;
 use super::{SceneView, Surface};
-use crate::editing::{Edit, Editor, NewEntity, Subject};
+use crate::editing::{Edit, NewEntity, Subject};
 use crate::ui::preferences::snapped;
+use crate::ui::thumbnails::Footprint;
 use crate::ui::{Context, kinds};
 
 /// A scene that has been dropped at a point, while it is asked what to make of it.
@@ -30,20 +31,16 @@ impl SceneView {
         let Subject::File(file) = &*subject else {
             return;
         };
-        let (point, size) = (viewport.to_world(pointer), size_of(context.editor, file));
-        let grip = snapping_point(
-            point,
-            size.map(|size| Rect::from_center_size(point, size)),
-            step,
-        );
-        let at = snapped(grip, step) + point - grip;
-        let footprint = match file {
-            FileName::Prefab(_) => context.graphics.thumbnails.footprint(file),
-            _ => size.map(|size| Rect::from_center_size(Vec2::ZERO, size)),
-        };
-        if let Some(Rect { min, max }) = footprint {
-            let room = viewport.rect(Rect::from_corners(at + min, at + max));
-            context.graphics.thumbnail(ui, context.editor, file, room);
+        let (point, footprint) = (viewport.to_world(pointer), footprint(context, file));
+        let grip = snapping_point(Vec2::ZERO, footprint.map(|footprint| footprint.drawn), step);
+        let at = snapped(point + grip, step) - grip;
+        if let Some(Footprint { picture, .. }) = footprint {
+            context.graphics.thumbnail(
+                ui,
+                context.editor,
+                file,
+                viewport.rect(picture.translate(at)),
+            );
         }
         match file {
             _ if response.dnd_release_payload::<Subject>().is_none() => {}
@@ -60,9 +57,6 @@ impl SceneView {
             return;
         };
         let (editor, mut is_open) = (context.editor, true);
-        let Some(view) = editor.neighbour(scene) else {
-            return context.emit(crate::ui::Intent::Glimpse(scene.clone()));
-        };
         let popup = egui::Popup::new(
             surface.response.id.with("drop"),
             ui.ctx().clone(),
@@ -74,13 +68,6 @@ impl SceneView {
             .layout(egui::Layout::top_down_justified(egui::Align::Min))
             .style(egui::containers::menu::menu_style);
         popup.open_bool(&mut is_open).show(|ui| {
-            let (width, height) = editor.project().screen;
-            // A room's origin is its lower left corner, so its box reaches as far as what it draws.
-            let reach = view
-                .and_then(|view| view.drawn_bounds())
-                .map(|all| all.max.ceil())
-                .filter(|reach| reach.min_element() >= 16.0);
-            let size = reach.unwrap_or(Vec2::new(width as f32, height as f32));
             let with = editor
                 .view()
                 .header()
@@ -98,10 +85,7 @@ impl SceneView {
                     "Make a door to it",
                     Edit::Add(NewEntity::of_file(&FileName::Scene(scene.clone()), *at)),
                 ),
-                (
-                    "Stream it in as a room",
-                    Edit::Add(NewEntity::room(scene, *at, size)),
-                ),
+                ("Stream it in as a room", Edit::AddRoom(scene.clone(), *at)),
                 (
                     "Have it come with this scene",
                     Edit::Setting("with".into(), Some(with)),
@@ -122,9 +106,16 @@ impl SceneView {
     }
 }
 
-fn size_of(editor: &Editor, file: &FileName) -> Option<Vec2> {
+fn footprint(context: &Context, file: &FileName) -> Option<Footprint> {
     match file {
-        FileName::Image(path) => Some(editor.image(path)?.extent()),
+        FileName::Image(path) => {
+            let drawn = Rect::from_center_size(Vec2::ZERO, context.editor.image(path)?.extent());
+            Some(Footprint {
+                drawn,
+                picture: drawn,
+            })
+        }
+        FileName::Prefab(_) => context.graphics.thumbnails.footprint(file),
         _ => None,
     }
 }

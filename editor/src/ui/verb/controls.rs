@@ -3,6 +3,7 @@
 use eframe::egui::{self, Button, Event, Ui};
 
 use super::{Menu, State, Verb};
+use crate::ui::dock::Pane;
 use crate::ui::widgets::{flat_button, icon};
 use crate::ui::{Intent, game, theme};
 
@@ -101,8 +102,12 @@ impl State<'_> {
     }
 }
 
-/// Takes the shortcuts that were pressed in this frame. With `has_text`, text may be selected for copying.
-pub(in crate::ui) fn shortcuts(ctx: &egui::Context, state: State, has_text: bool) -> Vec<Intent> {
+/// Takes the shortcuts that were pressed in this frame. `focus` is the panel that was last used.
+pub(in crate::ui) fn shortcuts(
+    ctx: &egui::Context,
+    state: State,
+    focus: Option<Pane>,
+) -> Vec<Intent> {
     let typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
     let playing = game::has_keys(ctx);
     let is_heard = |verb: &Verb| {
@@ -114,6 +119,11 @@ pub(in crate::ui) fn shortcuts(ctx: &egui::Context, state: State, has_text: bool
             .into_iter()
             .map(move |keys| (verb, keys))
     }));
+    // Among fields, a stray letter was meant for one of them, and must not change the scene.
+    let is_stray = |verb: &Verb, keys: &egui::KeyboardShortcut| {
+        matches!(verb, Verb::Flip(_) | Verb::Hide | Verb::Lock) && keys.modifiers.is_none()
+    };
+    keys.retain(|(verb, keys)| !(focus.is_some_and(Pane::is_form) && is_stray(verb, keys)));
     // egui takes Ctrl+Shift+S for Ctrl+S too, so the longer one has to be asked for first.
     keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
     keys.retain(|(_, keys)| ctx.input_mut(|input| input.consume_shortcut(keys)));
@@ -128,7 +138,7 @@ pub(in crate::ui) fn shortcuts(ctx: &egui::Context, state: State, has_text: bool
         .filter(|_| !typing)
     {
         match event {
-            Event::Copy if !has_text => verbs.push(Verb::Copy),
+            Event::Copy if !focus.is_some_and(Pane::shows_text) => verbs.push(Verb::Copy),
             Event::Cut => verbs.push(Verb::Cut),
             Event::Paste(text) if Verb::Paste.is_enabled(state) => pasted.push(Intent::Paste(text)),
             _ => {}

@@ -126,6 +126,14 @@ impl Verb {
             }
             (Self::NewPrefab, _) => NameDialog::new_prefab(editor).into(),
             (Self::MakePrefab, _) => NameDialog::make_prefab(editor).into(),
+            // A prefab that is made of an instance is a variant, with the instance's overrides.
+            (Self::MakeVariant, None)
+                if state.node().is_some_and(|node| {
+                    node.is_instance() && !node.id.is_root() && !node.id.contains('/')
+                }) && editor.selection().len() == 1 =>
+            {
+                NameDialog::make_prefab(editor).into()
+            }
             (Self::MakeVariant, _) => {
                 NameDialog::variant(editor, state.prefab()?.name().into()).into()
             }
