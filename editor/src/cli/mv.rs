@@ -74,8 +74,8 @@ impl Move {
             ],
         };
         let is_there = |file: &FileName| editor.file_names().any(|other| other == file);
-        let folder = Some(Subject::Folder(old.trim_end_matches('/').into()))
-            .filter(|_| is_folder(editor, old));
+        let folder =
+            is_folder(editor, old).then(|| Subject::Folder(old.trim_end_matches('/').into()));
         let ty = old
             .split_once('.')
             .map_or(Subject::Component(old.into()), |(component, field)| {

@@ -130,7 +130,7 @@ impl Editor {
                 .is_some_and(|index| !is_gone[index])
         }) {
             let (id, mut entity) = (locals.0[local].clone(), unpacked(local)?);
-            let name = Some(("name", local)).filter(|_| !self.is_named_by_prefab(&entity));
+            let name = (!self.is_named_by_prefab(&entity)).then_some(("name", local));
             for (field, default) in [("parent", instance)]
                 .into_iter()
                 .chain(name)
@@ -173,9 +173,7 @@ impl Editor {
         }
         for (target, change) in instance.each_override() {
             let inner = match local.is_root() {
-                true => {
-                    Some(target).filter(|_| base.is_some() && !prefab.contains(first_part(target)))
-                }
+                true => (base.is_some() && !prefab.contains(first_part(target))).then_some(target),
                 false if target == &**local => Some("."),
                 false => target
                     .strip_prefix(&**local)
