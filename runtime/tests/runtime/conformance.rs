@@ -43,8 +43,8 @@ fn the_conformance_scripts_pass_with_data_and_with_rust_types() {
 }
 
 #[test]
-fn the_samples_script_passes() {
-    assert_eq!(play_all("../scenes", "tests", |segue| segue), 1);
+fn the_samples_scripts_pass() {
+    assert_eq!(play_all("../scenes", "tests", |segue| segue), 2);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn the_conformance_scripts_pass() {
 
 #[test]
 fn the_samples_script_passes() {
-    assert_eq!(play_all("scenes", "tests"), 1);
+    assert_eq!(play_all("scenes", "tests"), 2);
 }
 
 fn play(scene: &str, steps: &str, add: fn(&mut App)) {
