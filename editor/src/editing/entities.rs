@@ -6,6 +6,7 @@ use segue_format::{EntityId, Value};
 
 use super::motion::placed_like;
 use super::new_entity::fresh_id;
+use super::view::Pose;
 use super::{Editor, Key, NewEntity, Refusal};
 
 impl Editor {
@@ -89,41 +90,46 @@ impl Editor {
         }
         let moved = self.subtrees(&tops);
         let next = self.landing(above, before, &moved);
-        let (space, z) = above.map_or((Affine2::IDENTITY, 0.0), |above| {
-            (view[above].transform(), view[above].z())
-        });
+        let pose = above.map(|above| view[above].pose).unwrap_or_default();
         let parent = above.map(|above| view[above].id.clone());
         let adopted = Vec::from_iter(
             tops.iter()
                 .copied()
                 .filter(|&key| view[key].parent != above),
         );
-        self.adopt(&adopted, parent.as_ref(), space, z)?;
+        self.adopt(&adopted, parent.as_ref(), pose)?;
         self.reorder(&moved, next.as_ref())
     }
 
-    /// Gives entities a parent whose transform in the world is `space`, and whose `z` is this.
+    /// Gives entities a parent with this pose, and leaves them where they are seen.
     fn adopt(
         &mut self,
         keys: &[Key],
         parent: Option<&EntityId>,
-        space: Affine2,
-        z: f32,
+        pose: Pose,
     ) -> Result<(), Refusal> {
         for &key in keys {
             let node = &self.view()[key];
             let (id, old) = (node.id.clone(), node.placement());
-            let new = placed_like(old, space.inverse() * node.transform(), node.z() - z);
+            // What is pinned is measured from its own anchor under any parent.
             let is_pinned = node.component::<Screen>().is_some();
+            let space = if is_pinned {
+                node.pose.space
+            } else {
+                pose.space
+            };
+            let new = placed_like(
+                old,
+                (space * pose.flat).inverse() * node.transform(),
+                node.z() - pose.z,
+            );
             self.change(&id, |entity| {
                 entity.set(
                     "parent",
                     parent.filter(|id| !id.is_root()).map(|id| (**id).into()),
                 )
             })?;
-            if !is_pinned {
-                self.set_placement(&id, old, new)?;
-            }
+            self.set_placement(&id, old, new)?;
         }
         Ok(())
     }
@@ -194,19 +200,12 @@ impl Editor {
                 .filter(|above| !above.id.is_root())
                 .map(|above| (*above.id).into()),
         );
-        let (z, next, id) = (
-            above.map_or(0.0, |above| above.z()),
-            view[first].id.clone(),
-            self.fresh_id(name),
-        );
+        let (next, id) = (view[first].id.clone(), self.fresh_id(name));
+        let mut pose = above.map(|above| above.pose).unwrap_or_default();
+        pose.flat *= Affine2::from_translation(position);
         self.current_mut()?
             .insert(id.clone(), &group.entry, Some(&next))?;
-        self.adopt(
-            &tops,
-            Some(&id),
-            space * Affine2::from_translation(position),
-            z,
-        )?;
+        self.adopt(&tops, Some(&id), pose)?;
         self.select([id]);
         Ok(())
     }

@@ -28,13 +28,8 @@ impl Editor {
         let homes = &[self.current.clone().ok_or(Refusal::NothingOpen)?];
         let ids = Vec::from_iter(instances.into_iter().map(|key| view[key].id.clone()));
         let mut document = self.current_mut()?.clone();
-        for id in &ids {
-            if let Some(target) = self.orphans(id, &document.authored(id)?).next() {
-                return Err(Refusal::because(format!(
-                    "\"{id}\" overrides \"{target}\", which its prefab does not have; unpacking would lose that, so drop it in the inspector first"
-                )));
-            }
-        }
+        ids.iter()
+            .try_for_each(|id| self.check_whole(&document, id))?;
         let remap = &self.unpacked_ids(&document, &ids)?;
         self.rewrite(|editor, documents| {
             Redirect {
@@ -48,6 +43,33 @@ impl Editor {
         ids.iter()
             .try_for_each(|id| self.unpack(&mut document, id, remap))?;
         *self.current_mut()? = document;
+        Ok(())
+    }
+
+    /// Refuses an instance that would lose an override, or leave a part with no place.
+    fn check_whole(&self, document: &Document, id: &EntityId) -> Result<(), Refusal> {
+        if let Some(target) = self.orphans(id, &document.authored(id)?).next() {
+            return Err(Refusal::because(format!(
+                "\"{id}\" overrides \"{target}\", which its prefab does not have; unpacking would lose that, so drop it in the inspector first"
+            )));
+        }
+        let (name, prefab) = self.prefab_of(document, id)?;
+        let draft = self
+            .drafter()
+            .file(&FileName::Prefab(name.clone()))
+            .map_err(|failure| Refusal::because(failure.to_string()))?;
+        for (local, _) in prefab.entities() {
+            if let Some(parent) = prefab
+                .authored(local)?
+                .get("parent")
+                .and_then(Value::as_str)
+                && !draft.resolved().nodes().contains_key(parent)
+            {
+                return Err(Refusal::because(format!(
+                    "in {name}, \"{local}\" is under \"{parent}\", which is missing; mend that first"
+                )));
+            }
+        }
         Ok(())
     }
 

@@ -244,3 +244,19 @@ fn applying_and_unpacking_are_refused_where_they_would_change_a_meaning_or_lose_
             .contains("overrides \"gone\"")
     );
 }
+
+#[test]
+fn a_prefab_with_a_missing_parent_is_not_unpacked() {
+    let project = Project::with(r#"(entities: {"it": (prefab: "odd"), "hook": ()})"#);
+    project.write(
+        "odd.prefab.ron",
+        r#"(entities: {"coat": (parent: "hook")})"#,
+    );
+    let mut session = project.edit("a");
+    session.select(&["it"]);
+    let refusal = session.refusal(Edit::Unpack).unwrap();
+    assert!(
+        refusal.contains(r#""coat" is under "hook", which is missing"#),
+        "{refusal}"
+    );
+}

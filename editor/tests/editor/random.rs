@@ -25,7 +25,7 @@ const COMPONENTS: [&str; 7] = [
 
 /// `SEEDS=5000 cargo test random` runs more.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(60, |count| count.parse().unwrap())
+    0..std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap())
 }
 
 fn project() -> (Project, Session) {
@@ -203,6 +203,14 @@ fn picture(editor: &Editor) -> Vec<Vec<i32>> {
     )
 }
 
+/// One that is pinned to its own picture cannot stay in place both in that and in the world.
+fn has_pinned_camera(editor: &Editor) -> bool {
+    let view = editor.view();
+    let has = |key, name| view[key].component_names().any(|other| other == name);
+    view.all()
+        .any(|key| has(key, "Camera") && view.lineage(key).any(|key| has(key, "Screen")))
+}
+
 #[test]
 fn rearranging_leaves_the_picture_as_it_was_and_it_is_always_the_one_that_a_game_draws() {
     let mut played = 0;
@@ -227,7 +235,9 @@ fn rearranging_leaves_the_picture_as_it_was_and_it_is_always_the_one_that_a_game
                     session.text()
                 ),
             );
+            let was_circular = has_pinned_camera(&session.0);
             session.refusal(edit);
+            let is_neutral = is_neutral && !was_circular && !has_pinned_camera(&session.0);
             let mut after = picture(&session.0);
             if let Some(drawn) = drawn_by_a_game(&session.0) {
                 assert_eq!(after, drawn, "{what}");

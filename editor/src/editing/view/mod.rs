@@ -24,6 +24,7 @@ use self::drawing::Drawing;
 pub use self::look::{Outline, OutlineKind};
 use self::node::Order;
 pub use self::node::{Key, Link, Node};
+pub(super) use self::place::Pose;
 use self::search::Spot;
 use crate::render::Sheet;
 

@@ -33,7 +33,7 @@ pub struct Node {
     pub(super) index: usize,
     pub(super) order: Order,
     pub(super) children: BTreeMap<Order, Key>,
-    pub(super) pose: Pose,
+    pub(in crate::editing) pose: Pose,
     pub(super) is_placed: bool,
     pub(super) links: OnceCell<Box<[Link]>>,
     /// Under which it is in the view's drawing, if it is.

@@ -12,7 +12,7 @@ use super::{Key, Marks, Order, Studio, View, look};
 
 /// All that an entity hands down to its children.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Pose {
+pub(in crate::editing) struct Pose {
     /// Its transform, with its ancestors'.
     pub flat: Affine2,
     pub z: f32,
