@@ -13,5 +13,4 @@ pub mod ui;
 
 mod devices;
 mod disk;
-
 mod template;

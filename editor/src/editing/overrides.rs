@@ -135,10 +135,7 @@ impl Editor {
     ) -> Result<(), Refusal> {
         let (instance, file, mut taken) = self.take_overrides(id, which)?;
         let mut prefab = self.document_of(&file)?;
-        let draft = self
-            .drafter()
-            .file(&file)
-            .map_err(|failure| Refusal::because(failure.to_string()))?;
+        let draft = self.draft_of(&file)?;
         let (resolved, to_local) = (draft.resolved(), Remap::single(instance, EntityId::ROOT));
         let (local, has) = (to_local.of(id).unwrap_or_else(|| id.clone()), |id: &str| {
             resolved.nodes().contains_key(id)

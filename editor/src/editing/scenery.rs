@@ -8,7 +8,7 @@ use segue::{Draft, Drafter, Failure, Image, Segue};
 use segue_format::{Document, FileName, ImagePath, SceneName, TextFile};
 
 use super::view::Studio;
-use super::{Editor, Marks, View};
+use super::{Editor, Marks, Refusal, View};
 
 pub(super) struct Scenery {
     studio: Studio,
@@ -209,6 +209,12 @@ impl Editor {
         }
         self.scenery.marks.insert(file, marks);
         self.revision += 1;
+    }
+
+    pub(super) fn draft_of(&self, file: &FileName) -> Result<Draft, Refusal> {
+        self.drafter()
+            .file(file)
+            .map_err(|failure| Refusal::because(failure.to_string()))
     }
 
     pub(super) fn drafter(&self) -> &Drafter {

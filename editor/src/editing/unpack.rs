@@ -54,10 +54,7 @@ impl Editor {
             )));
         }
         let (name, prefab) = self.prefab_of(document, id)?;
-        let draft = self
-            .drafter()
-            .file(&FileName::Prefab(name.clone()))
-            .map_err(|failure| Refusal::because(failure.to_string()))?;
+        let draft = self.draft_of(&FileName::Prefab(name.clone()))?;
         for (local, _) in prefab.entities() {
             if let Some(parent) = prefab
                 .authored(local)?
@@ -115,10 +112,7 @@ impl Editor {
             self.prefab_of(document, instance)?,
             document.authored(instance)?,
         );
-        let draft = self
-            .drafter()
-            .file(&FileName::Prefab(name))
-            .map_err(|failure| Refusal::because(failure.to_string()))?;
+        let draft = self.draft_of(&FileName::Prefab(name))?;
         let resolved = draft.resolved();
         let in_instance = |local: &EntityId| {
             (

@@ -156,7 +156,7 @@ impl Picker<'_> {
             .then_some(text)
     }
 
-    /// Typing narrows it, and Enter takes the one that was typed, or else the first. The empty text is none.
+    /// Typing narrows it, and Enter takes what was typed. The empty text is none.
     fn list(
         &self,
         ui: &mut Ui,
@@ -176,13 +176,8 @@ impl Picker<'_> {
                     .collect(),
             );
         }
-        let exact = open.found.iter().find(|&&index| {
-            let (text, label) = &open.choices[index];
-            [text, label].contains(&&open.search)
-        });
-        let mut chosen = exact.or(open.found.first()).copied().filter(|_| {
-            !open.search.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter))
-        });
+        let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let mut chosen = is_entered.then(|| open.typed()).flatten();
         if open.found.is_empty() {
             ui.weak("There is none to choose.");
         }
@@ -297,6 +292,18 @@ fn name_in(ui: &Ui, editor: &Editor, scene: SceneName, id: EntityId) -> Option<S
 }
 
 impl Open {
+    /// The choice that the search spells out, or else the first that it finds.
+    fn typed(&self) -> Option<usize> {
+        let exact = self.found.iter().find(|&&index| {
+            let (text, label) = &self.choices[index];
+            [text, label].contains(&&self.search)
+        });
+        exact
+            .or(self.found.first())
+            .copied()
+            .filter(|_| !self.search.is_empty())
+    }
+
     fn of(choices: Choices) -> Self {
         Self {
             found: Arc::new((0..choices.len()).collect()),

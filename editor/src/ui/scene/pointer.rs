@@ -11,7 +11,6 @@ use super::neighbours::Neighbour;
 use super::viewport::Viewport;
 use super::{SceneView, Surface};
 use crate::editing::{Command, Editor, Gesture, Key};
-
 use crate::ui::hierarchy::add_menu;
 use crate::ui::preferences::snapped;
 use crate::ui::{Context, theme, verb};
